@@ -1,0 +1,31 @@
+cmake_minimum_required(VERSION 3.25)
+project(lamina VERSION 0.1.0 DESCRIPTION "The fastest way to see a 3D scan" LANGUAGES CXX)
+
+option(LAMINA_TESTS "Build the tests" OFF)
+option(LAMINA_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -fno-math-errno)
+if(LAMINA_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=address,undefined)
+  add_compile_definitions(_GLIBCXX_ASSERTIONS)
+endif()
+
+find_package(PkgConfig REQUIRED)
+find_package(fmt REQUIRED)
+find_package(glm REQUIRED)
+
+add_subdirectory(src)
+add_subdirectory(apps/cli)
+if(LAMINA_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

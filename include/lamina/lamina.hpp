@@ -1,0 +1,12 @@
+#pragma once
+
+// The whole public API.
+//
+//     lamina::Scene scene = lamina::loadScene({"scan.obj", "ct.nrrd"});
+//     lamina::Renderer renderer;
+//     lamina::savePicture(renderer.render(scene), "picture.png");
+
+#include <lamina/error.hpp>
+#include <lamina/io.hpp>
+#include <lamina/renderer.hpp>
+#include <lamina/scene.hpp>

@@ -1,0 +1,15 @@
+add_library(lamina STATIC)
+add_library(lamina::lamina ALIAS lamina)
+target_compile_features(lamina PUBLIC cxx_std_20)
+target_include_directories(lamina PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE .)
+target_link_libraries(lamina PUBLIC glm::glm PRIVATE fmt::fmt)
+target_precompile_headers(lamina PRIVATE precompiled.hpp)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+target_sources(lamina PRIVATE ${sources})
+
+find_package(TBB REQUIRED)
+find_package(FastFloat REQUIRED)
+target_link_libraries(lamina PRIVATE TBB::tbb FastFloat::fast_float)
+
+add_subdirectory(io)

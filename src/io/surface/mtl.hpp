@@ -1,0 +1,32 @@
+#pragma once
+
+#include "io/reading.hpp"
+
+namespace lamina::io {
+
+/// A `map_` statement, whose image has not been sought yet.
+struct MtlMap {
+    std::string reference;
+    Sampling sampling;
+    float bumpScale = 1;
+};
+
+struct MtlMaterial {
+    std::filesystem::path file;
+    std::optional<glm::vec3> diffuse;
+    std::optional<float> dissolve;
+    std::optional<float> transparency;
+    std::optional<MtlMap> colorMap;
+    std::optional<MtlMap> alphaMap;
+    std::optional<MtlMap> bumpMap;
+    std::optional<MtlMap> occlusionMap;
+};
+
+using MtlLibrary = std::map<std::string, MtlMaterial, std::less<>>;
+
+MtlLibrary readMtl(const File& file);
+
+/// Opens the material's images, and warns of those that are missing.
+Material resolveMtl(const MtlMaterial& source, Reading& reading);
+
+} // namespace lamina::io

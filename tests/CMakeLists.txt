@@ -1,0 +1,14 @@
+find_package(GTest REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_executable(lamina_tests ${sources})
+target_include_directories(lamina_tests PRIVATE . ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(lamina_tests PRIVATE lamina::lamina fmt::fmt GTest::gmock_main)
+target_precompile_headers(lamina_tests PRIVATE precompiled.hpp)
+# Tests compile slowly when optimised, and their time is spent in the library.
+target_compile_options(lamina_tests PRIVATE -O0)
+
+include(GoogleTest)
+gtest_discover_tests(lamina_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300)
+
+add_subdirectory(io)

@@ -1,0 +1,1 @@
+# Libraries that write files for the reader tests.
