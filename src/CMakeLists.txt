@@ -12,4 +12,7 @@ find_package(TBB REQUIRED)
 find_package(FastFloat REQUIRED)
 target_link_libraries(lamina PRIVATE TBB::tbb FastFloat::fast_float)
 
+add_subdirectory(cpu)
+add_subdirectory(gl)
 add_subdirectory(io)
+add_subdirectory(settings)

@@ -22,4 +22,7 @@ struct Camera {
     bool orthographic = false;
 };
 
+/// A fitted camera, carried around `axis` through its focal point, counter-clockwise from above.
+Camera orbited(const Camera& camera, const glm::dvec3& axis, double degrees);
+
 } // namespace lamina

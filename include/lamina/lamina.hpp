@@ -10,3 +10,5 @@
 #include <lamina/io.hpp>
 #include <lamina/renderer.hpp>
 #include <lamina/scene.hpp>
+#include <lamina/settings.hpp>
+#include <lamina/slice.hpp>

@@ -42,10 +42,30 @@ struct Surface {
     bool wireframe = false;
 };
 
+enum class VolumeMode {
+    /// Each sample glows and hides what is behind it.
+    Composite,
+    /// The highest or lowest value along the ray: with its colour and opacity, or as opaque grey
+    /// if there is a window or the function is "auto".
+    Mip,
+    Minip,
+    /// The mean along the ray, as opaque grey.
+    Average,
+    /// The shaded surface where the values cross `isoValue`.
+    Iso,
+    /// Nothing but the slice planes.
+    Slices,
+};
+
 /// A volume and how it looks.
 struct Medium {
     Volume volume;
     Classification classification = {};
+    VolumeMode mode = VolumeMode::Composite;
+    /// If not set, the value at which the transfer function first has half of its highest opacity.
+    std::optional<double> isoValue = {};
+    /// World planes (nx, ny, nz, d), with n·p = d, on which the volume is shown as a slice.
+    std::vector<glm::dvec4> slicePlanes = {};
 };
 
 /// Where an object came from.
@@ -74,7 +94,23 @@ struct Object {
     Box bounds() const;
 };
 
+/// The distinct colour images of a file's objects, as `{n}` in a scene file numbers them: by the
+/// number that ends their names if those run from 0, and otherwise in the order of first use.
+std::vector<Image> numberedAtlases(std::span<const Object> objects);
+
 enum class AntiAliasing { None, Auto };
+
+/// How the samples of composited volumes are placed. Slicing needs OpenGL.
+enum class Technique {
+    Raycast,
+    /// Slices that face the viewer, through a 3D texture.
+    Slices3d,
+    /// Stacks of 2D textures along the volume's axes.
+    Slices2d,
+};
+
+inline constexpr std::size_t maxClipPlanes = 6;
+inline constexpr std::size_t maxVolumes = 8;
 
 /// The longest side of a picture.
 inline constexpr int maxResolution = 16384;
@@ -102,6 +138,7 @@ struct Scene {
     AntiAliasing antiAliasing = AntiAliasing::Auto;
     /// Ray samples per smallest voxel edge. If not set, the transfer function decides.
     std::optional<double> samples = {};
+    Technique technique = Technique::Raycast;
 
     /// The box around all visible objects.
     Box bounds() const;

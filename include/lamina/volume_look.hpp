@@ -20,6 +20,10 @@ struct Classification {
     /// Samples with less opacity are dropped.
     double alphaThreshold = 0;
 
+    bool isAuto() const {
+        const auto* name = std::get_if<std::string>(&function);
+        return name != nullptr && *name == "auto";
+    }
     bool operator==(const Classification&) const = default;
 };
 
@@ -32,5 +36,8 @@ std::span<const Preset> presets();
 
 /// The function that `classification` means for this volume. Throws Error for an unknown preset.
 TransferFunction transferFunction(const Volume& volume, const Classification& classification);
+
+/// The same for a slice: "auto" is opaque grey over the window, or over the values that matter.
+TransferFunction sliceFunction(const Volume& volume, const Classification& classification);
 
 } // namespace lamina

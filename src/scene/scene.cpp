@@ -1,21 +1,13 @@
 #include <lamina/scene.hpp>
 
+#include "base/text.hpp"
+#include "scene/terrain.hpp"
+
 #include <algorithm>
+#include <map>
+#include <set>
 
 namespace lamina {
-namespace {
-
-/// Surveyed ground has map coordinates in x and y, and a height above the sea in z.
-/// Shape alone cannot tell it from a relief that faces +Z.
-bool isTerrain(const Box& box) {
-    const glm::dvec3 size = box.size();
-    const glm::dvec3 distance = glm::abs(box.center());
-    const double nearer = std::min(distance.x, distance.y);
-    return size.z > 0 && size.z < std::min(size.x, size.y) && distance.z < 9000 &&
-           nearer > std::max({1000.0, 2 * std::max(size.x, size.y), 5 * distance.z});
-}
-
-} // namespace
 
 Box Object::bounds() const {
     if (const auto* surface = std::get_if<Surface>(&content)) {
@@ -23,6 +15,31 @@ Box Object::bounds() const {
     }
     const Volume& volume = std::get<Medium>(content).volume;
     return volume.indexBounds().transformed(transform * volume->indexToWorld);
+}
+
+std::vector<Image> numberedAtlases(std::span<const Object> objects) {
+    std::vector<Image> inOrderOfUse;
+    std::set<const void*> seen;
+    std::map<long long, Image> byName;
+    for (const Object& object : objects) {
+        const auto* surface = std::get_if<Surface>(&object.content);
+        for (const Image& image :
+             surface != nullptr ? surface->mesh.atlases() : std::vector<Image>()) {
+            if (seen.insert(image.identity()).second) {
+                const std::string stem = image.path().stem().string();
+                byName.emplace(
+                    toInteger(stem.substr(stem.find_last_not_of("0123456789") + 1)).value_or(-1),
+                    image);
+                inOrderOfUse.push_back(image);
+            }
+        }
+    }
+    if (!byName.empty() && byName.size() == seen.size() && byName.begin()->first == 0 &&
+        byName.rbegin()->first + 1 == std::ssize(seen)) {
+        std::ranges::transform(byName, inOrderOfUse.begin(),
+                               [](const auto& entry) { return entry.second; });
+    }
+    return inOrderOfUse;
 }
 
 Box Scene::bounds() const {

@@ -1,0 +1,68 @@
+#include "input.hpp"
+
+#include <fmt/core.h>
+
+#include <chrono>
+#include <fstream>
+
+namespace lamina::cli {
+namespace {
+
+/// `getrusage` would also count what the parent process had when it started this one.
+long peakMegabytes() {
+    std::ifstream status("/proc/self/status");
+    std::string word;
+    while (status >> word && word != "VmHWM:") {
+    }
+    long kilobytes = 0;
+    status >> kilobytes;
+    return kilobytes / 1024;
+}
+
+} // namespace
+
+void runBench(const Request& request, int frames) {
+    const auto start = std::chrono::steady_clock::now();
+    const auto seconds = [&] {
+        return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    };
+    Input input = openInput(request, {request.output});
+    const double loaded = seconds();
+
+    RendererOptions engine = request.engine;
+    engine.expectedFrames = frames + 1;
+    Renderer renderer(engine);
+    Scene& scene = input.scene;
+    const Picture first = renderer.render(scene);
+    const double shown = seconds();
+
+    const glm::dvec3 axis = scene.up.value_or(scene.camera.viewUp.value_or(scene.upDirection()));
+    const Camera camera = renderer.fittedCamera(scene);
+    const double turnStarted = seconds();
+    for (int frame = 1; frame <= frames; ++frame) {
+        scene.camera = orbited(camera, axis, 360.0 * frame / frames);
+        renderer.render(scene);
+    }
+    const std::string frameMs =
+        frames > 0 ? fmt::format("{:.3f}", 1000 * (seconds() - turnStarted) / frames) : "null";
+
+    if (!request.output.empty()) {
+        savePicture(first, request.output);
+    }
+    printWarnings(input);
+    const char* backend = renderer.info().backend == Backend::Gl ? "gl" : "cpu";
+    if (request.json) {
+        fmt::print(
+            R"({{"backend": "{}", "load_s": {:.4f}, "first_image_s": {:.4f}, "frame_ms": {}, "peak_mb": {}}})"
+            "\n",
+            backend, loaded, shown, frameMs, peakMegabytes());
+    } else {
+        fmt::print("back end       {} ({})\nloaded         {:.3f} s\nfirst picture  {:.3f} "
+                   "s\n{}peak memory    {} MB\n",
+                   backend, printable(renderer.info().renderer), loaded, shown,
+                   frames > 0 ? fmt::format("each frame     {} ms\n", frameMs) : "",
+                   peakMegabytes());
+    }
+}
+
+} // namespace lamina::cli

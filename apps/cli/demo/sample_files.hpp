@@ -1,0 +1,16 @@
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+namespace lamina::cli::demo {
+
+/// Writes scan.obj, scan.mtl and three JPEG atlases: a gilded head with its light baked in.
+void writeScan(const std::filesystem::path& folder);
+
+/// Writes ct.nrrd, in Hounsfield units.
+void writeCt(const std::filesystem::path& folder);
+
+void saveText(std::string_view text, const std::filesystem::path& path);
+
+} // namespace lamina::cli::demo

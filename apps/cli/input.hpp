@@ -1,0 +1,19 @@
+#pragma once
+
+#include "commands.hpp"
+
+namespace lamina::cli {
+
+struct Input {
+    Scene scene;
+    std::vector<std::string> warnings;
+};
+
+/// Opens the request's files. Throws if one of `outputs` is among the files that were read.
+Input openInput(const Request& request, const std::vector<std::filesystem::path>& outputs,
+                LoadControl control = {});
+
+/// Warnings wait until the work is done, so that a failure is one line.
+void printWarnings(const Input& input);
+
+} // namespace lamina::cli

@@ -1,0 +1,80 @@
+#pragma once
+
+#include "cpu/large_triangle.hpp"
+#include "cpu/surface_job.hpp"
+
+#include <string>
+
+// The entry points of the SIMD code. Each picks the best instruction set when it is first called.
+namespace lamina::cpu {
+
+/// The side of the squares in which occlusion is tested.
+inline constexpr int occluderSide = 8;
+
+struct ClusterTask {
+    std::uint32_t cluster;
+    /// Whether a cutting plane passes through it.
+    bool cut;
+};
+
+/// Draws the small triangles and the points, and leaves the large triangles in `bins`.
+void rasterizeClusters(const SurfaceJob& job, std::span<const ClusterTask> tasks,
+                       const Target& target, Bins& bins);
+
+/// Draws one tile's large triangles. Then, unless `occluders` is null, notes there the closeness
+/// of the furthest pixel in each of the tile's squares.
+void rasterizeTile(const SurfaceJob& job, std::span<Bins> bins, const Target& target,
+                   std::size_t tile, float* occluders);
+
+struct VolumeJob {
+    const prepare::VolumeDraw* draw;
+    prepare::VolumeUniforms uniforms;
+};
+
+enum class ComposeStep {
+    /// Shades the opaque surfaces into `back`.
+    ShadeOpaque,
+    /// Readies `layer` for fragments that are not behind the opaque ones.
+    ClearLayer,
+    /// Blends `layer` into `back`.
+    BlendLayer,
+    /// Adds the volumes before `layer`, and then that, to `front`.
+    AddPeel,
+    /// Adds the rest of the volumes and `back`, and writes to `sum` or the picture.
+    Finish,
+};
+
+/// The state of one frame. Colours are stored block by block, as 16 reds, 16 greens and so on.
+struct ComposeJob {
+    const prepare::Plan* plan;
+    const prepare::View* view;
+    prepare::RayUniforms rays;
+    Grid grid;
+    std::vector<VolumeJob> volumes = {};
+
+    /// Null without opaque surfaces.
+    const SurfaceJob* opaqueJob = nullptr;
+    Key* opaque = nullptr;
+    const SurfaceJob* layerJob = nullptr;
+    Key* layer = nullptr;
+    /// Null until something is in them: the opaque surfaces with what is blended on them, and
+    /// the translucent matter in front of closeness `peeledTo`.
+    float* back = nullptr;
+    float* front = nullptr;
+    float* peeledTo = nullptr;
+    bool firstPeel = true;
+
+    /// The sum of the earlier frames of this picture; null if there is only one frame.
+    float* sum = nullptr;
+    std::size_t frameNumber = 0;
+    Rgba* picture = nullptr;
+    std::size_t pictureWidth = 0;
+};
+
+/// Returns whether the tile has any fragment in `layer`.
+bool composeTile(const ComposeJob& job, ComposeStep step, std::size_t tile);
+
+/// The instruction set in use.
+std::string instructionSet();
+
+} // namespace lamina::cpu

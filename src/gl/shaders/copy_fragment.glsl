@@ -1,0 +1,5 @@
+out vec4 result;
+
+void main() {
+    result = texelFetch(source, ivec2(gl_FragCoord.xy), 0);
+}

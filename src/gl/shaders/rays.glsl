@@ -1,0 +1,15 @@
+// What the rays of all volumes share.
+flat in vec2 slab;
+out vec4 result;
+
+/// The pixel's centre, with 1 as z.
+vec3 pixel;
+/// The ray's unit direction in view space, and its z for each unit of distance.
+vec3 heading;
+float depthPerLength;
+
+/// A premultiplied colour at one distance; `endless` where there is none.
+struct Sighting {
+    float distance;
+    vec4 color;
+};

@@ -1,0 +1,188 @@
+#include "gl/volume_pass.hpp"
+
+#include "base/parallel.hpp"
+#include "prepare/uniforms.hpp"
+
+#include <fmt/core.h>
+#include <glm/gtc/matrix_access.hpp>
+#include <glsl.hpp>
+
+namespace lamina::gl {
+namespace {
+
+using prepare::VolumeDraw;
+
+void addRay(Shader& shader, const std::string& suffix, const VolumeDraw& draw,
+            const prepare::View& view, std::optional<int> stackAxis, Resources& resources) {
+    const prepare::VolumeUniforms uniforms(draw, view);
+    const prepare::TransferTable& table = *draw.table;
+    resources.addVoxels(shader, suffix, draw.prepared, draw.table, stackAxis);
+    if (draw.cells) {
+        resources.addCells(shader, suffix, draw);
+    }
+    shader.define("MODE" + suffix, static_cast<int>(draw.mode));
+    shader.define("SHADED" + suffix, table.shading.enabled ? 1 : 0);
+    shader.define("THINNED" + suffix, table.gradientOpacity.empty() ? 0 : 1);
+    shader.uniform("origins" + suffix, uniforms.origins);
+    shader.uniform("directions" + suffix, uniforms.directions);
+    shader.uniform("gradientToView" + suffix, uniforms.gradientToView);
+    shader.uniform("low" + suffix, uniforms.low);
+    shader.uniform("high" + suffix, uniforms.high);
+    shader.uniform("extinctionUnit" + suffix, uniforms.extinctionUnit);
+    shader.uniform("unitDistance" + suffix, uniforms.unitDistance);
+    shader.uniform("step" + suffix, uniforms.step);
+    shader.uniform("phong" + suffix, uniforms.phong);
+    shader.uniform("gradientScale" + suffix, table.gradientScale);
+    shader.uniform("storedToBins" + suffix, glm::vec2(table.binScale, table.binOffset));
+    shader.uniform("extremeSign" + suffix, draw.extremeSign);
+    shader.uniform("dullBin" + suffix, draw.dullBin);
+    shader.uniform("isoBin" + suffix, draw.isoBin);
+    shader.uniform("isoColor" + suffix, draw.isoColor);
+    shader.add(glsl::volume_ray, suffix);
+    if (draw.mode != VolumeMode::Composite) {
+        shader.add(glsl::projections, suffix);
+    }
+}
+
+/// Adds each volume's ray, and the functions that call them all.
+void addRays(Shader& shader, const prepare::Frame& frame, std::optional<int> stackAxis,
+             Resources& resources) {
+    std::string aim;
+    std::string nextMatter;
+    std::string startAt;
+    std::string stride;
+    std::string sight;
+    int number = 0;
+    int sightings = 0;
+    for (const VolumeDraw& draw : frame.plan.volumes) {
+        if (draw.box.empty()) {
+            continue;
+        }
+        const std::string n = fmt::format("_{}", number++);
+        addRay(shader, n, draw, frame.view, stackAxis, resources);
+        aim += fmt::format("aim{}();\n", n);
+        if (draw.mode == VolumeMode::Composite) {
+            aim += fmt::format("if (span{0}.from < span{0}.to) all = Span(min(all.from, "
+                               "span{0}.from), max(all.to, span{0}.to));\n",
+                               n);
+            nextMatter += fmt::format("nearest = min(nearest, nextMatter{}(t, to));\n", n);
+            startAt += fmt::format("startAt{}(t);\n", n);
+            stride += fmt::format("glow = stride{0}(Span(span.from, max(span.to, span{0}.from))); "
+                                  "sum += glow; clearness *= 1.0 - glow.a;\n",
+                                  n);
+        } else {
+            sight += fmt::format("all[{}] = sight{}(span, whole);\n", sightings++, n);
+        }
+    }
+    shader.define("SIGHTINGS", sightings);
+    shader.add(fmt::format("Span aim() {{ Span all = Span(endless, 0.0);\n{}return all; }}", aim));
+    shader.add(fmt::format(
+        "float nextMatter(float t, float to) {{ float nearest = endless;\n{}return nearest; }}",
+        nextMatter));
+    shader.add(fmt::format("void startAt(float t) {{\n{}}}", startAt));
+    shader.add(fmt::format("vec4 stride(Span span) {{ vec4 glow, sum = vec4(0.0); float clearness "
+                           "= 1.0;\n{}return {}; }}",
+                           stride, number - sightings == 1 ? "glow" : "mixture(sum, clearness)"));
+    if (sightings > 0) {
+        shader.add(fmt::format(
+            "void sight(Span span, Span whole, out Sighting all[SIGHTINGS]) {{\n{}}}", sight));
+    }
+}
+
+Shader volumeShader(const prepare::Frame& frame, const RayLimits& limits,
+                    std::optional<int> stackAxis, Resources& resources) {
+    Shader shader(resources.limits);
+    const auto addLimit = [&](std::string_view flag, const std::string& name,
+                              const TextureObject* texture) {
+        shader.define(flag, texture != nullptr ? 1 : 0);
+        if (texture != nullptr) {
+            shader.texture("sampler2D", name, *texture);
+        }
+    };
+    addLimit("HAS_FROM", "fromDepth", limits.from);
+    addLimit("HAS_TO", "toDepth", limits.to);
+    addLimit("HAS_WALL", "wallDepth", limits.wall);
+    shader.define("COMPOSITE", static_cast<int>(VolumeMode::Composite));
+    shader.define("AVERAGE", static_cast<int>(VolumeMode::Average));
+    shader.define("ISO", static_cast<int>(VolumeMode::Iso));
+    shader.define("CELL_SIZE", prepare::cellSize);
+    shader.define("GRADIENT_BINS", prepare::TransferTable::gradientBins);
+    shader.define("SLICED", frame.plan.technique == Technique::Raycast ? 0 : 1);
+    shader.define("STACK_AXIS", stackAxis.value_or(-1));
+    shader.uniform("strideLength", static_cast<float>(std::max(frame.plan.stride, 1e-30)));
+    addView(shader, frame.view);
+    shader.add(glsl::rays);
+    addRays(shader, frame, stackAxis, resources);
+    shader.add(glsl::volume_fragment);
+    return shader;
+}
+
+std::vector<prepare::Slab> slabsOf(const prepare::Frame& frame, const glm::dvec4& coordinate,
+                                   double thickness) {
+    std::vector<std::pair<Box, glm::dmat4>> boxes;
+    for (const VolumeDraw& draw : frame.plan.volumes) {
+        boxes.emplace_back(draw.box, frame.view.worldToView * draw.indexToWorld);
+    }
+    return prepare::cutIntoSlabs(boxes, coordinate, thickness, frame.view);
+}
+
+/// Whether some ray of the view may run along `sign` times that axis more than along the others.
+bool needsStack(const glm::dmat3& pixelToAxes, glm::dvec2 size, int axis, double sign) {
+    for (int rival = 0; rival < 4; ++rival) {
+        bool beaten = true;
+        for (int corner = 0; corner < 4; ++corner) {
+            const glm::dvec3 along =
+                pixelToAxes * glm::dvec3(size * glm::dvec2(corner % 2, corner / 2), 1);
+            beaten = beaten && sign * along[axis] < (rival < 2 ? 0.999 : -0.999) *
+                                                        along[(axis + 1 + (rival % 2)) % 3];
+        }
+        if (beaten) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/// One stack would thin out and vanish where rays run along its slices, so each ray takes the
+/// stack that it crosses most squarely, in the direction in which it crosses it.
+void drawStacks(const prepare::Frame& frame, const RayLimits& limits, Resources& resources) {
+    const glm::dmat4 toIndex =
+        glm::inverse(frame.view.worldToView * frame.plan.volumes[0].indexToWorld);
+    glm::dmat3 axes;
+    for (int axis = 0; axis < 3; ++axis) {
+        axes = glm::row(axes, axis, glm::normalize(glm::dvec3(glm::row(toIndex, axis))));
+    }
+    for (int stack = 0; stack < 6; ++stack) {
+        const int axis = stack / 2;
+        const double sign = stack % 2 == 0 ? 1 : -1;
+        if (needsStack(axes * frame.view.rayDirections(), frame.view.size, axis, sign)) {
+            checkStop(frame.stop);
+            const glm::dvec4 coordinate = sign * glm::row(toIndex, axis);
+            Shader shader = volumeShader(frame, limits, axis, resources);
+            shader.uniform("sliceCoordinate", glm::vec4(coordinate));
+            shader.uniform("stackAxes", glm::mat3(axes));
+            resources.drawRectangles(
+                shader, frame.view.size,
+                slabsOf(frame, coordinate,
+                        frame.plan.stride * glm::length(glm::dvec3(coordinate))));
+        }
+    }
+}
+
+} // namespace
+
+void drawVolumes(const prepare::Frame& frame, const RayLimits& limits, Resources& resources) {
+    if (frame.plan.technique == Technique::Slices2d) {
+        drawStacks(frame, limits, resources);
+        return;
+    }
+    const glm::dvec4 depth(0, 0, 1, -frame.view.near);
+    Shader shader = volumeShader(frame, limits, std::nullopt, resources);
+    shader.uniform("sliceCoordinate", glm::vec4(depth));
+    // Rays are cast from one slab that holds everything.
+    const double thickness =
+        frame.plan.technique == Technique::Raycast ? 2 * frame.view.far : frame.plan.stride;
+    resources.drawRectangles(shader, frame.view.size, slabsOf(frame, depth, thickness));
+}
+
+} // namespace lamina::gl

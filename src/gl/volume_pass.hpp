@@ -1,0 +1,19 @@
+#pragma once
+
+#include "gl/resources.hpp"
+#include "prepare/device.hpp"
+
+namespace lamina::gl {
+
+/// Textures of closeness. Without them, rays run from the near plane to the end of the volumes.
+struct RayLimits {
+    const TextureObject* from = nullptr;
+    const TextureObject* to = nullptr;
+    /// The opaque surfaces.
+    const TextureObject* wall = nullptr;
+};
+
+/// Draws the volumes' light front to back, by the plan's technique, with the current blending.
+void drawVolumes(const prepare::Frame& frame, const RayLimits& limits, Resources& resources);
+
+} // namespace lamina::gl

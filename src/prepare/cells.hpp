@@ -1,0 +1,24 @@
+#pragma once
+
+#include "base/memory.hpp"
+
+#include <lamina/volume.hpp>
+
+namespace lamina::prepare {
+
+/// Voxel intervals along each side of a cell.
+inline constexpr int cellSize = 4;
+
+/// The lowest and highest stored value in each small block of a volume. A block includes the
+/// voxels on its far faces, so that it bounds every sample inside it.
+struct Cells {
+    explicit Cells(const VolumeData& volume);
+
+    glm::ivec3 size;
+    /// x fastest. Low is above high where all voxels are NaN.
+    Buffer<glm::vec2> ranges;
+    /// Of all cells.
+    glm::dvec2 range{0};
+};
+
+} // namespace lamina::prepare

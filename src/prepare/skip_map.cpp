@@ -1,0 +1,104 @@
+#include "prepare/skip_map.hpp"
+
+#include "base/parallel.hpp"
+
+#include <algorithm>
+
+namespace lamina::prepare {
+namespace {
+
+using Distance = std::uint8_t;
+constexpr Distance furthest = 254;
+
+/// out[i] = the least of in[i - step], in[i] and in[i + step], within `in`.
+void leastOfThree(std::span<const Distance> in, std::size_t step, Distance* __restrict out) {
+    const std::size_t count = in.size();
+    const Distance* __restrict from = in.data();
+    std::copy_n(from, count, out);
+    for (std::size_t i = step; i < count; ++i) {
+        out[i] = std::min(out[i], from[i - step]);
+    }
+    for (std::size_t i = step; i < count; ++i) {
+        out[i - step] = std::min(out[i - step], from[i]);
+    }
+}
+
+/// Passes distances between the slabs of `cells`, each of which already knows its own. Slabs are
+/// rows of `width` cells or layers of such rows.
+void spread(std::span<Distance> cells, std::size_t slab, std::size_t width) {
+    std::vector<Distance> alongRows(slab);
+    std::vector<Distance> nearest(slab);
+    const auto relax = [&](std::size_t from, std::size_t to) {
+        for (std::size_t row = 0; row < slab; row += width) {
+            leastOfThree(cells.subspan(from + row, width), 1, &alongRows[row]);
+        }
+        leastOfThree(alongRows, width, nearest.data());
+        const Distance* __restrict beside = nearest.data();
+        Distance* __restrict out = &cells[to];
+        for (std::size_t i = 0, count = slab; i < count; ++i) {
+            out[i] = std::min(out[i], static_cast<Distance>(beside[i] + 1));
+        }
+    };
+    for (std::size_t at = slab; at < cells.size(); at += slab) {
+        relax(at - slab, at);
+    }
+    for (std::size_t at = cells.size() - slab; at > 0; at -= slab) {
+        relax(at, at - slab);
+    }
+}
+
+void spreadAlongRow(std::span<Distance> row) {
+    int distance = furthest;
+    const auto pass = [&](Distance& cell) {
+        cell = static_cast<Distance>(distance = std::min<int>(cell, distance + 1));
+    };
+    std::for_each(row.begin(), row.end(), pass);
+    std::for_each(row.rbegin(), row.rend(), pass);
+}
+
+} // namespace
+
+SkipMap::SkipMap(const Cells& cells, const TransferTable& table, std::optional<float> isoBin)
+    : size(cells.size), distances(cells.ranges.size() + 3) {
+    const auto counts = [&](glm::vec2 range) {
+        if (isoBin) {
+            const glm::vec2 bins = range * table.binScale + table.binOffset;
+            return bins.x <= *isoBin && *isoBin <= bins.y;
+        }
+        return table.sums[table.binOf(range.y) + 1].w > table.sums[table.binOf(range.x)].w &&
+               range.x <= range.y;
+    };
+    const auto width = static_cast<std::size_t>(size.x);
+    const std::size_t layerSize = width * static_cast<std::size_t>(size.y);
+    const auto outlines =
+        mapRuns(static_cast<std::size_t>(size.z), 1, [&](std::size_t z, std::size_t) {
+            std::vector<glm::vec3> ends;
+            for (std::size_t y = 0; y < static_cast<std::size_t>(size.y); ++y) {
+                const std::size_t start = (z * layerSize) + (y * width);
+                const auto row = distances.subspan(start, width);
+                std::ranges::transform(
+                    cells.ranges.subspan(start, width), row.begin(),
+                    [&](glm::vec2 range) { return counts(range) ? Distance{0} : furthest; });
+                if (const auto first = std::ranges::find(row, 0); first != row.end()) {
+                    ends.emplace_back(first - row.begin(), y, z);
+                    ends.emplace_back(row.rend() - std::find(row.rbegin(), row.rend(), 0) - 1, y,
+                                      z);
+                    spreadAlongRow(row);
+                }
+            }
+            spread(distances.subspan(z * layerSize, layerSize), width, width);
+            return ends;
+        });
+    spread(distances.first(cells.ranges.size()), layerSize, width);
+    std::ranges::fill(distances.last(3), 0);
+
+    for (const auto& ends : outlines) {
+        for (const glm::vec3 cell : ends) {
+            outline.push_back((cell + 0.5F) * float{cellSize});
+            occupied.include(Box{glm::dvec3(cell) * double{cellSize},
+                                 (glm::dvec3(cell) + 1.0) * double{cellSize}});
+        }
+    }
+}
+
+} // namespace lamina::prepare

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "prepare/cells.hpp"
+#include "prepare/transfer_table.hpp"
+
+#include <cstdint>
+
+namespace lamina::prepare {
+
+/// Where a ray may leap, because nothing there can be seen.
+struct SkipMap {
+    /// A cell counts if it may hold a value that the table does not make clear or, given an
+    /// `isoBin`, if it may cross that.
+    SkipMap(const Cells& cells, const TransferTable& table, std::optional<float> isoBin);
+
+    glm::ivec3 size;
+    /// For each cell, how many cells away the nearest one that counts is, along the axis on which
+    /// it is furthest; at most 254. Three spare bytes follow, so that any cell loads as a word.
+    Buffer<std::uint8_t> distances;
+    /// In voxel indices: the centres of the outermost cells that count, and the box around all.
+    std::vector<glm::vec3> outline;
+    Box occupied;
+};
+
+} // namespace lamina::prepare

@@ -1,0 +1,121 @@
+#include "scene/histogram.hpp"
+
+#include "scene/voxels.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <set>
+
+namespace lamina {
+namespace {
+
+constexpr double lowest = -std::numeric_limits<double>::infinity();
+
+} // namespace
+
+Histogram::Histogram(const Volume& volume)
+    : values_(volume.sortedSample()), modality_(volume->modality) {}
+
+std::span<const float> Histogram::above(double floor) const {
+    return {std::ranges::upper_bound(values_, floor), values_.end()};
+}
+
+double Histogram::quantile(double share) const {
+    return values_.empty() ? 0 : quantileAbove(lowest, share);
+}
+
+double Histogram::quantileAbove(double floor, double share) const {
+    const auto values = above(floor);
+    return values.empty()
+               ? floor
+               : values[static_cast<std::size_t>(share * static_cast<double>(values.size() - 1))];
+}
+
+double Histogram::shareBetween(double low, double high) const {
+    return static_cast<double>(above(low).size() - above(high).size()) /
+           std::max(1.0, static_cast<double>(values_.size()));
+}
+
+double Histogram::split(double floor) const {
+    const auto values = above(floor);
+    if (values.empty()) {
+        return std::max(floor, quantile(1));
+    }
+    // A few very bright voxels, such as metal, must not become the bright class.
+    const double ceiling = quantileAbove(quantileAbove(floor, 0.5), 0.99);
+    const auto capped = [&](double value) { return std::min(value, ceiling); };
+    const double total =
+        std::transform_reduce(values.begin(), values.end(), 0.0, std::plus(), capped);
+    double best = values.back();
+    double bestSpread = 0;
+    double darkSum = 0;
+    for (std::size_t i = 1; i < values.size(); ++i) {
+        darkSum += capped(values[i - 1]);
+        const auto dark = static_cast<double>(i);
+        const auto bright = static_cast<double>(values.size() - i);
+        const double darkMean = darkSum / dark;
+        const double brightMean = (total - darkSum) / bright;
+        const double spread = dark * bright * (brightMean - darkMean) * (brightMean - darkMean);
+        if (values[i] > values[i - 1] && spread > bestSpread) {
+            bestSpread = spread;
+            best = (darkMean + brightMean) / 2;
+        }
+    }
+    return best;
+}
+
+double Histogram::foreground() const {
+    return split(lowest);
+}
+
+std::optional<double> Histogram::hounsfieldOffset() const {
+    if (modality_ != Modality::Ct && modality_ != Modality::Unknown) {
+        return std::nullopt;
+    }
+    // Air and soft tissue are two narrow peaks, 1000 apart, with little between them.
+    const double air = shareBetween(-1100, -850);
+    if ((air > 0.02 && air > shareBetween(-600, -350)) ||
+        (modality_ == Modality::Ct && quantile(0.01) < -50)) {
+        return 0;
+    }
+    const double tissue = shareBetween(880, 1150);
+    const bool shifted = tissue > 0.02 && tissue > 2 * shareBetween(450, 720) &&
+                         tissue > 2 * shareBetween(1200, 1470);
+    return shifted && quantile(0.01) < 200 && quantile(1) > 1300 ? std::optional(1024.0)
+                                                                 : std::nullopt;
+}
+
+bool holdsLabels(const Volume& volume) {
+    if (volume->modality != Modality::Unknown || volume->type == VoxelType::Rgb8) {
+        return volume->modality == Modality::Labels;
+    }
+    const auto sample = volume.sortedSample();
+    std::vector<float> distinct;
+    std::ranges::unique_copy(sample, std::back_inserter(distinct));
+    const auto isId = [](float value) { return value >= 0 && value == std::round(value); };
+    // Ids are mostly counted up from zero. Atlases leave gaps, but they have many regions.
+    const auto count = static_cast<float>(distinct.size());
+    if (count < 3 || count > 2000 || !std::ranges::all_of(distinct, isId) ||
+        (count < 8 && distinct.back() > 64)) {
+        return false;
+    }
+    // Unlike a measurement, a label equals its neighbours nearly everywhere, and then jumps.
+    const std::size_t total = volume->voxelCount();
+    const auto row = static_cast<std::size_t>(volume->size.x);
+    double marked = 0;
+    double steady = 0;
+    for (std::size_t i = 0; i + row + 1 < total; i += (total / 20011) | 1) {
+        if (const double value = storedValue(*volume, i); value != 0) {
+            ++marked;
+            steady += value == storedValue(*volume, i + 1) && value == storedValue(*volume, i + row)
+                          ? 1
+                          : 0;
+        }
+    }
+    const bool fillsByte = count > 128 && distinct.back() == 255;
+    return steady > 0.6 * marked && sample.front() == 0 && !fillsByte &&
+           (count < 200 || steady > 0.75 * marked) && distinct.back() < 100 * count;
+}
+
+} // namespace lamina

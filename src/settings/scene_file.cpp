@@ -1,0 +1,282 @@
+#include "base/parallel.hpp"
+#include "io/file.hpp"
+#include "io/file_error.hpp"
+#include "settings/fields.hpp"
+#include "settings/options.hpp"
+
+namespace lamina {
+namespace settings {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int formatVersion = 1;
+constexpr std::size_t mostObjects = 1'000'000;
+constexpr std::size_t mostSceneFiles = 1000;
+
+Json documentSchema() {
+    Json object;
+    addProperty(object,
+                {.key = "file",
+                 .help = "A model, a volume or another scene file",
+                 .schema = Codec<fs::path>::schema(),
+                 .required = true},
+                "");
+    addProperty(object,
+                {"index",
+                 "Which of the file's objects this is, from 0. Without it, all of them",
+                 {{"type", "integer"}, {"minimum", 0}}},
+                "");
+    object = schemaOf(surfaceFields(), schemaOf(objectFields(), object));
+    object = schemaOf(readingFields(),
+                      schemaOf(mediumFields(), schemaOf(classificationFields(), object)));
+
+    Json document{{"$schema", "https://json-schema.org/draft/2020-12/schema"}};
+    addProperty(document,
+                {"$schema", "For editors; Lamina ignores it", Codec<std::string>::schema()}, "");
+    addProperty(document,
+                {.key = "lamina",
+                 .help = "The format's version",
+                 .schema = {{"type", "integer"}, {"enum", {formatVersion}}},
+                 .required = true},
+                "");
+    addProperty(document,
+                {.key = "objects",
+                 .help = "What the scene holds",
+                 .schema = {{"type", "array"}, {"items", object}},
+                 .required = true},
+                "");
+    addProperty(document,
+                {"camera", "Whatever is not given is fitted to the scene",
+                 schemaOf(cameraFields(), {}, cameraPrefix)},
+                "");
+    return schemaOf(sceneFields(), document);
+}
+
+Json parseDocument(const fs::path& path) {
+    const io::Bytes bytes = io::readFile(path);
+    try {
+        Json document = Json::parse(io::asText(bytes), nullptr, true, true);
+        if (document.is_object() && document.value("lamina", Json()).is_number() &&
+            document["lamina"] > formatVersion) {
+            throw Error(fmt::format("lamina: the file has version {}, and this Lamina reads {}",
+                                    document["lamina"].dump(), formatVersion));
+        }
+        validate(document, documentSchema(), "");
+        return document;
+    } catch (const Json::exception& error) {
+        const std::string_view message = error.what();
+        throw Error("not valid JSON: " + std::string(message.substr(message.find("] ") + 2, 200)));
+    }
+}
+
+template <class Owner>
+void refuseKeys(const Fields<Owner>& fields, const Json& entry, std::string_view kind) {
+    for (const Declaration& field : fields) {
+        if (entry.contains(field.key)) {
+            throw KeyError(
+                fmt::format("{}: this key is not for a {}, which the file is", field.key, kind));
+        }
+    }
+}
+
+class SceneLoader {
+public:
+    SceneLoader(Json options, const LoadControl& control)
+        : options_(std::move(options)), library_(control) {}
+
+    Scene load(const std::vector<fs::path>& files) {
+        Scene scene;
+        for (const fs::path& file : files) {
+            const std::vector<Object> objects = open(file, {}, scene);
+            scene.objects.insert(scene.objects.end(), objects.begin(), objects.end());
+        }
+        const Context here{"", &library_};
+        for (Object& object : scene.objects) {
+            applyLook(object, options_["object"], here);
+        }
+        applyView(scene, options_, here);
+        return scene;
+    }
+
+private:
+    static void applyView(Scene& scene, const Json& json, const Context& context) {
+        readFields(sceneFields(), scene, json, context);
+        underKey("camera", [&] {
+            readFields(cameraFields(), scene.camera, json.value("camera", Json::object()), context);
+        });
+    }
+
+    static void applyLook(Object& object, const Json& json, Context context) {
+        context.object = &object;
+        readFields(objectFields(), object, json, context);
+        if (auto* medium = std::get_if<Medium>(&object.content)) {
+            readFields(classificationFields(), medium->classification, json, context);
+            readFields(mediumFields(), *medium, json, context);
+        } else {
+            readFields(surfaceFields(), std::get<Surface>(object.content), json, context);
+        }
+    }
+
+    /// A scene file also sets the view of `scene`.
+    std::vector<Object> open(const fs::path& file, ReadOptions reading, Scene& scene) {
+        if (lowercase(file.extension().native()) == ".json") {
+            return io::blaming(file, [&] { return openSceneFile(file, scene); });
+        }
+        readFields(readingFields(), reading, options_["object"], {});
+        return library_.objects(file, reading);
+    }
+
+    std::vector<Object> openSceneFile(const fs::path& file, Scene& scene) {
+        const LoadControl& control = *library_.control;
+        checkStop(control.stop);
+        if (control.onFile) {
+            control.onFile(file);
+        }
+        const Json document = parseDocument(file);
+        if (std::ranges::any_of(including_,
+                                [&](const fs::path& outer) { return equivalent(outer, file); })) {
+            throw Error("the scene file includes itself");
+        }
+        if (++sceneFiles_ > mostSceneFiles || including_.size() > 16) {
+            throw Error(
+                fmt::format("a scene may include at most {} scene files, 16 deep", mostSceneFiles));
+        }
+        const Context context{file.parent_path(), &library_};
+        applyView(scene, document, context);
+
+        // All files open before any look is read, so that a layer can share an object's volume.
+        including_.push_back(file);
+        std::vector<std::vector<Object>> groups;
+        const auto eachEntry = [&](const auto& work) {
+            for (std::size_t i = 0; i < document["objects"].size(); ++i) {
+                underKey(fmt::format("objects[{}]", i), [&] { work(i, document["objects"][i]); });
+            }
+        };
+        eachEntry(
+            [&](std::size_t, const Json& entry) { groups.push_back(openEntry(entry, context)); });
+        including_.pop_back();
+        std::vector<Object> objects;
+        eachEntry([&](std::size_t i, const Json& entry) {
+            for (Object& object : groups[i]) {
+                applyLook(object, entry, context);
+                objects.push_back(std::move(object));
+            }
+        });
+        return objects;
+    }
+
+    std::vector<Object> openEntry(const Json& entry, const Context& context) {
+        ReadOptions reading;
+        readFields(readingFields(), reading, entry, context);
+        Scene unusedView;
+        std::vector<Object> objects = open(context.resolve(entry["file"]), reading, unusedView);
+        if (entry.contains("index")) {
+            if (entry["index"] >= objects.size()) {
+                throw KeyError(fmt::format("index: the file has {} object(s), counted from 0",
+                                           objects.size()));
+            }
+            objects = {objects[entry["index"]]};
+        }
+        const auto media = std::ranges::count_if(
+            objects, [](const Object& o) { return std::holds_alternative<Medium>(o.content); });
+        if (media == 0) {
+            refuseKeys(classificationFields(), entry, "surface");
+            refuseKeys(mediumFields(), entry, "surface");
+        } else if (media == std::ssize(objects)) {
+            refuseKeys(surfaceFields(), entry, "volume");
+        }
+        if ((objects_ += objects.size()) > mostObjects) {
+            throw Error(fmt::format("a scene may have at most {} objects", mostObjects));
+        }
+        return objects;
+    }
+
+    Json options_;
+    Library library_;
+    std::vector<fs::path> including_;
+    std::size_t sceneFiles_ = 0;
+    std::size_t objects_ = 0;
+};
+
+Json entryOf(const Object& object, const Context& context) {
+    const Provenance& from = object.provenance;
+    Json entry{{"file", context.relative(from.file)}};
+    if (from.count > 1) {
+        entry["index"] = from.index;
+    }
+    Object usual{object.content, from.file.filename().string()};
+    Object named = object;
+    named.name = printable(object.name);
+    entry.update(writeFields(objectFields(), named, usual, context));
+    entry.update(writeFields(readingFields(), from.options, {}, context));
+    if (const auto* medium = std::get_if<Medium>(&object.content)) {
+        entry.update(writeFields(classificationFields(), medium->classification, {}, context));
+        entry.update(writeFields(mediumFields(), *medium, {medium->volume}, context));
+    } else {
+        const auto& surface = std::get<Surface>(object.content);
+        entry.update(writeFields(surfaceFields(), surface, {surface.mesh}, context));
+    }
+    return entry;
+}
+
+/// JSON with one line for whatever fits on one.
+std::string formatted(const Json& json, const std::string& indent) {
+    constexpr std::size_t lineLength = 72;
+    if (std::string flat = json.dump(); !json.is_structured() || flat.size() <= lineLength) {
+        return flat;
+    }
+    std::string text;
+    for (const auto& item : json.items()) {
+        text += fmt::format("{}\n{}  {}{}", text.empty() ? "" : ",", indent,
+                            json.is_object() ? Json(item.key()).dump() + ": " : "",
+                            formatted(item.value(), indent + "  "));
+    }
+    return fmt::format("{}{}\n{}{}", json.is_object() ? '{' : '[', text, indent,
+                       json.is_object() ? '}' : ']');
+}
+
+} // namespace
+} // namespace settings
+
+Scene loadScene(const std::vector<std::filesystem::path>& files, const OptionValues& values,
+                const LoadControl& control) {
+    settings::Json options = settings::parseOptions(values);
+    Scene view;
+    settings::readFields(settings::sceneFields(), view, options, {});
+    LoadControl fitted = control;
+    if (options.contains("resolution") || options.contains("anti_aliasing")) {
+        fitted.expectedPixels = (view.antiAliasing == AntiAliasing::None ? 1.0 : 2.0) *
+                                view.resolution.x * view.resolution.y;
+    }
+    return settings::SceneLoader(std::move(options), fitted).load(files);
+}
+
+void saveScene(const Scene& scene, const std::filesystem::path& path) {
+    using namespace settings;
+    io::blaming(path, [&] {
+        const Context context{path.parent_path()};
+        Json document{{"lamina", formatVersion}, {"objects", Json::array()}};
+        for (const Object& object : scene.objects) {
+            document["objects"].push_back(entryOf(object, context));
+        }
+        if (Json camera = writeFields(cameraFields(), scene.camera, {}, context); !camera.empty()) {
+            document["camera"] = std::move(camera);
+        }
+        document.update(writeFields(sceneFields(), scene, {}, context));
+        // What could not be opened again is not written.
+        validate(document, documentSchema(), "");
+        try {
+            const std::string text = formatted(document, "") + "\n";
+            saveFile(std::array{std::as_bytes(std::span(text))}, path);
+        } catch (const Json::type_error&) {
+            throw Error("a path in the scene is not UTF-8, which JSON cannot hold");
+        }
+    });
+}
+
+std::string sceneSchema() {
+    return settings::formatted(settings::documentSchema(), "") + "\n";
+}
+
+} // namespace lamina
