@@ -1,8 +1,6 @@
 #pragma once
 
-#include <glm/common.hpp>
-#include <glm/mat4x4.hpp>
-#include <glm/vec3.hpp>
+#include <glm/glm.hpp>
 
 #include <limits>
 

@@ -3,7 +3,7 @@
 #include <lamina/array.hpp>
 
 #include <glm/ext/vector_uint4_sized.hpp>
-#include <glm/vec2.hpp>
+#include <glm/glm.hpp>
 
 #include <filesystem>
 #include <functional>

@@ -4,7 +4,7 @@
 #include <lamina/box.hpp>
 #include <lamina/image.hpp>
 
-#include <glm/mat3x3.hpp>
+#include <glm/glm.hpp>
 
 #include <memory>
 #include <optional>

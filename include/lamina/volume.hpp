@@ -3,7 +3,7 @@
 #include <lamina/array.hpp>
 #include <lamina/box.hpp>
 
-#include <glm/vec2.hpp>
+#include <glm/glm.hpp>
 
 #include <memory>
 #include <optional>
