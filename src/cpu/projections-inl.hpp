@@ -17,9 +17,7 @@ struct Sighting {
     Color color;
 };
 
-using AnyRay = VolumeRay<Fetch::Any>;
-
-LEAF Sighting sightingOf(const AnyRay& ray, Mask found, Real distance, Real place) {
+template <class Ray> LEAF Sighting sightingOf(const Ray& ray, Mask found, Real distance, Real place) {
     const Int texel = gatherWords(ray.draw->table->points.data(), rounded(ray.bin(place)));
     const Color color =
         ray.recolored(premultiplied(scaled(unpack(texel), 1.0F / 255)), ray.at(distance));
@@ -27,7 +25,7 @@ LEAF Sighting sightingOf(const AnyRay& ray, Mask found, Real distance, Real plac
 }
 
 /// The highest of the values times `sign`. Cells that cannot beat the best so far are skipped.
-HWY_NOINLINE inline Sighting findExtreme(const AnyRay& ray, const Span& span, float step) {
+template <class Ray> LEAF Sighting findExtreme(const Ray& ray, const Span& span, float step) {
     const prepare::VolumeDraw& draw = *ray.draw;
     const float sign = draw.extremeSign;
     const float* limits = sign > 0 ? &draw.cells->ranges[0].y : &draw.cells->ranges[0].x;
@@ -61,7 +59,7 @@ HWY_NOINLINE inline Sighting findExtreme(const AnyRay& ray, const Span& span, fl
     return sightingOf(ray, span.from < span.to, where, best * sign);
 }
 
-HWY_NOINLINE inline Sighting findAverage(const AnyRay& ray, const Span& span, float step) {
+template <class Ray> LEAF Sighting findAverage(const Ray& ray, const Span& span, float step) {
     Real sum = 0.0F;
     Real length = 0.0F;
     const Real first = floor(span.from / step);
@@ -78,7 +76,7 @@ HWY_NOINLINE inline Sighting findAverage(const AnyRay& ray, const Span& span, fl
     return sightingOf(ray, length > 0.0F, (span.from + span.to) * 0.5F, sum / max(length, 1e-30F));
 }
 
-HWY_NOINLINE inline Sighting findIsoSurface(const AnyRay& ray, const Span& span, float step) {
+template <class Ray> LEAF Sighting findIsoSurface(const Ray& ray, const Span& span, float step) {
     const Real level = ray.draw->isoBin;
     Span bracket{span.from, span.from};
     Real atFrom = 0.0F;

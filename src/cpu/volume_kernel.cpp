@@ -11,6 +11,8 @@ HWY_BEFORE_NAMESPACE();
 namespace lamina::cpu::HWY_NAMESPACE {
 namespace {
 
+using AnyRay = VolumeRay<Fetch::Any>;
+
 /// Several composited volumes that a ray meets at once. It offers what one VolumeRay does.
 struct Mixture {
     Mixture() {} // NOLINT(modernize-use-equals-default): leaves the vectors uninitialised
@@ -40,6 +42,12 @@ struct Mixture {
         }
     }
 
+    void takeBack(Mask lanesToRedo) {
+        for (std::size_t i = 0; i < count; ++i) {
+            rays[i].takeBack(lanesToRedo);
+        }
+    }
+
     Color stride(const Span& stretch) {
         Color sum = colorOf(glm::vec4(0));
         Real clearness = 1.0F;
@@ -52,36 +60,49 @@ struct Mixture {
     }
 };
 
-/// Composites front to back. Strides end at multiples of their length, so that samples stay where
-/// they are whatever is skipped. Each lane first leaps to its own matter; then all sample together.
-template <class Ray> LEAF void march(Ray& ray, Span span, float stride, Color& front) {
+/// Composites front to back. Strides end at whole beats from the near plane, so that samples stay
+/// where they are whatever is skipped. Each lane first leaps to its own matter; then all sample.
+template <class Ray> LEAF void march(Ray& ray, Span span, const prepare::Plan& plan, Color& front) {
+    const auto beat = static_cast<float>(plan.stride / 4);
+    const bool adapts = plan.adapts;
     span = intersection(span, ray.span);
     Color sum = front;
     Mask live = (span.from < span.to) & (sum.a < enoughOpacity());
     Real t = select(live, span.from, 0.0F);
-    Real number = floor(t / stride) - 1.0F;
+    Real count = floor(t / beat) - 8.0F;
+    Real beats = 4.0F;
     int burst = 0;
     while (any(live)) {
         const Real matter = ray.nextMatter(t, span.to, live);
         live &= matter < span.to;
-        const Real landing = floor(matter / stride);
         if (!any(live)) {
             break;
         }
-        if (const Mask leaps = live & (landing > number); any(leaps)) {
-            number = select(leaps, landing, number);
-            t = select(leaps, max(landing * stride, t), t);
+        const Real landing = floor(matter / (4 * beat)) * 4.0F;
+        if (const Mask leaps = live & (landing > count); any(leaps)) {
+            count = select(leaps, landing, count);
+            t = select(leaps, max(landing * beat, t), t);
             ray.startAt(t);
-            burst = 2;
+            burst = 3;
         } else {
             // The longer the matter has lasted, the less often it pays to ask.
             burst = std::min(burst + 2, 8);
         }
         for (int i = 0; i < burst && any(live); ++i) {
-            number = number + 1.0F;
-            const Real end = select(live, min(advanced(t, number * stride), span.to), t);
-            sum = over(sum, ray.stride({t, end}));
-            t = end;
+            const Real end = select(live, min(advanced(t, (count + beats) * beat), span.to), t);
+            const Color glow = scaled(ray.stride({t, end}), 1.0F - sum.a);
+            if (adapts) {
+                const Mask again = tooHasty(beats, glow.a);
+                ray.takeBack(again);
+                sum = select(again, sum, plus(sum, glow));
+                t = select(again, t, end);
+                count = select(again, count, count + beats);
+                beats = nextBeats(beats, glow.a, sum.a);
+            } else {
+                sum = plus(sum, glow);
+                t = end;
+                count = count + beats;
+            }
             live &= (t < span.to) & (sum.a < enoughOpacity());
         }
     }
@@ -97,28 +118,36 @@ struct Rays {
     Span whole;
 };
 
-template <Fetch How>
-HWY_NOINLINE void marchOne(const ComposeJob& job, const Rays& rays, Color& front) {
-    VolumeRay<How> ray(job.volumes[0], rays.pixel, rays.heading, rays.depthPerLength);
-    if (any(ray.span.from < ray.span.to)) {
-        ray.open();
-        march(ray, rays.span, static_cast<float>(job.plan->stride), front);
-    }
-}
-
-HWY_NOINLINE void marchMixture(Mixture& mixture, const Span& span, float stride, Color& front) {
-    march(mixture, span, stride, front);
-}
-
-Sighting sight(const AnyRay& ray, const Rays& rays, float step) {
+template <Fetch How> HWY_NOINLINE Sighting sight(const VolumeRay<How>& ray, const Rays& rays, float step) {
     const Span whole = intersection(rays.whole, ray.span);
     if (ray.draw->mode == VolumeMode::Iso) {
         return findIsoSurface(ray, intersection(rays.span, ray.span), step);
     }
-    Sighting seen = ray.draw->mode == VolumeMode::Average ? findAverage(ray, whole, step)
-                                                          : findExtreme(ray, whole, step);
+    Sighting seen = ray.draw->mode == VolumeMode::Average ? findAverage(ray, whole, step) : findExtreme(ray, whole, step);
     seen.distance = select(isDue(seen.distance, rays.span, rays.whole), seen.distance, endless);
     return seen;
+}
+
+LEAF void addSighting(const Sighting& seen, Color& front) {
+    front = select(seen.distance < endless, over(front, seen.color), front);
+}
+
+template <Fetch How> HWY_NOINLINE void marchOne(const ComposeJob& job, const Rays& rays, Color& front) {
+    VolumeRay<How> ray(job.volumes[0], rays.pixel, rays.heading, rays.depthPerLength);
+    if (!any(ray.span.from < ray.span.to)) {
+        return;
+    }
+    ray.open();
+    if (ray.draw->mode == VolumeMode::Composite) {
+        march(ray, rays.span, *job.plan, front);
+    } else {
+        // A copy, so that the ray which composites can stay in registers.
+        addSighting(sight(VolumeRay<How>(ray), rays, job.volumes[0].uniforms.step), front);
+    }
+}
+
+HWY_NOINLINE void marchMixture(Mixture& mixture, const Span& span, const prepare::Plan& plan, Color& front) {
+    march(mixture, span, plan, front);
 }
 
 /// Any number of volumes in any modes. The sightings are put in their places between the stretches
@@ -150,11 +179,10 @@ HWY_NOINLINE void marchAll(const ComposeJob& job, const Rays& rays, Color& front
         }
         const Real to = next < count ? min(sightings[next].distance, rays.span.to) : rays.span.to;
         if (mixture.count != 0) {
-            marchMixture(mixture, {from, to}, static_cast<float>(job.plan->stride), front);
+            marchMixture(mixture, {from, to}, *job.plan, front);
         }
         if (next < count) {
-            front = select(sightings[next].distance < endless, over(front, sightings[next].color),
-                           front);
+            addSighting(sightings[next], front);
         }
         from = to;
     }
@@ -178,12 +206,11 @@ void integrate(const ComposeJob& job, const Real3& pixel, const Real& from, cons
                     1.0F / lengthPerDepth,
                     {span.from * lengthPerDepth, span.to * lengthPerDepth},
                     {whole.from * lengthPerDepth, whole.to * lengthPerDepth}};
-    const prepare::VolumeDraw& first = *job.volumes[0].draw;
-    if (job.volumes.size() > 1 || first.mode != VolumeMode::Composite) {
+    if (job.volumes.size() > 1) {
         marchAll(job, rays, front);
         return;
     }
-    switch (fetchFor(*first.volume())) {
+    switch (fetchFor(*job.volumes[0].draw->volume())) {
     case Fetch::Bytes: marchOne<Fetch::Bytes>(job, rays, front); break;
     case Fetch::Shorts: marchOne<Fetch::Shorts>(job, rays, front); break;
     default: marchOne<Fetch::Any>(job, rays, front);

@@ -86,12 +86,21 @@ public:
     /// Must come before the first stride, and after a leap.
     LEAF void startAt(Real t) {
         const Real where = place(min(max(t, span.from), span.to));
-        moveTo(bin(where));
-        wasNumber_ = isNumber(where);
+        moveTo(bin(where), where);
+    }
+
+    /// Returns some lanes to where the last stride began.
+    LEAF void takeBack(Mask lanesToRedo) {
+        last_.entry = select(lanesToRedo, beforeStride_.entry, last_.entry);
+        last_.place = select(lanesToRedo, beforeStride_.place, last_.place);
+        for (std::size_t i = 0; i < 4; ++i) {
+            last_.sums[i] = select(lanesToRedo, beforeStride_.sums[i], last_.sums[i]);
+        }
     }
 
     /// The premultiplied light of the two steps from where the last stride ended.
     LEAF Color stride(Span stretch) {
+        beforeStride_ = last_;
         stretch = intersection(stretch, span);
         const Real length = max(stretch.to - stretch.from, 0.0F);
         const Real depthPerUnit = length * (0.5F * uniforms_->extinctionUnit);
@@ -133,24 +142,26 @@ public:
     Span span;
 
 private:
-    LEAF void moveTo(Real entry) {
-        entry_ = entry;
-        sums_ = gather(table_->sums.data(), rounded(entry));
+    /// A sample, and its entry in the table's sums.
+    struct Sample {
+        Real place;
+        Real entry;
+        std::array<Int, 4> sums;
+    };
+
+    LEAF void moveTo(Real entry, Real where) {
+        last_ = {where, entry, gather(table_->sums.data(), rounded(entry))};
     }
 
     LEAF Color stepTo(Real where, Real depthPerUnit) {
         if (!table_->interpolate) {
-            moveTo(bin(where));
-            wasNumber_ = isNumber(where);
+            moveTo(bin(where), where);
         }
-        const Real previous = entry_;
-        const std::array<Int, 4> before = sums_;
-        const Mask numbers = std::exchange(wasNumber_, isNumber(where)) & isNumber(where);
-        moveTo(entryAfter(previous, bin(where)));
-        const Color sums{
-            {Real(sums_[0] - before[0]), Real(sums_[1] - before[1]), Real(sums_[2] - before[2])},
-            Real(sums_[3] - before[3])};
-        return stepGlow(sums, entry_ - previous, select(numbers, depthPerUnit, 0.0F));
+        const Sample from = last_;
+        moveTo(entryAfter(from.entry, bin(where)), where);
+        const std::array<Int, 4>& to = last_.sums;
+        const Color sums{{Real(to[0] - from.sums[0]), Real(to[1] - from.sums[1]), Real(to[2] - from.sums[2])}, Real(to[3] - from.sums[3])};
+        return stepGlow(sums, last_.entry - from.entry, select(isNumber(from.place) & isNumber(where), depthPerUnit, 0.0F));
     }
 
     LEAF Color refine(Color glow, const Real3& position, Real length) const {
@@ -176,9 +187,8 @@ private:
     Real3 direction_;
     Real3 perDirection_;
 
-    Real entry_;
-    std::array<Int, 4> sums_;
-    Mask wasNumber_;
+    Sample last_;
+    Sample beforeStride_;
 };
 
 } // namespace lamina::cpu::HWY_NAMESPACE

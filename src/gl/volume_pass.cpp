@@ -51,6 +51,7 @@ void addRays(Shader& shader, const prepare::Frame& frame, std::optional<int> sta
     std::string nextMatter;
     std::string startAt;
     std::string stride;
+    std::string takeBack;
     std::string sight;
     int number = 0;
     int sightings = 0;
@@ -66,6 +67,7 @@ void addRays(Shader& shader, const prepare::Frame& frame, std::optional<int> sta
                                "span{0}.from), max(all.to, span{0}.to));\n",
                                n);
             nextMatter += fmt::format("nearest = min(nearest, nextMatter{}(t, to));\n", n);
+            takeBack += fmt::format("last{0} = beforeStride{0};\n", n);
             startAt += fmt::format("startAt{}(t);\n", n);
             stride += fmt::format("glow = stride{0}(Span(span.from, max(span.to, span{0}.from))); "
                                   "sum += glow; clearness *= 1.0 - glow.a;\n",
@@ -83,6 +85,7 @@ void addRays(Shader& shader, const prepare::Frame& frame, std::optional<int> sta
     shader.add(fmt::format("vec4 stride(Span span) {{ vec4 glow, sum = vec4(0.0); float clearness "
                            "= 1.0;\n{}return {}; }}",
                            stride, number - sightings == 1 ? "glow" : "mixture(sum, clearness)"));
+    shader.add(fmt::format("void takeBack() {{\n{}}}", takeBack));
     if (sightings > 0) {
         shader.add(fmt::format(
             "void sight(Span span, Span whole, out Sighting all[SIGHTINGS]) {{\n{}}}", sight));
@@ -109,7 +112,8 @@ Shader volumeShader(const prepare::Frame& frame, const RayLimits& limits,
     shader.define("GRADIENT_BINS", prepare::TransferTable::gradientBins);
     shader.define("SLICED", frame.plan.technique == Technique::Raycast ? 0 : 1);
     shader.define("STACK_AXIS", stackAxis.value_or(-1));
-    shader.uniform("strideLength", static_cast<float>(std::max(frame.plan.stride, 1e-30)));
+    shader.define("ADAPTS", frame.plan.adapts ? 1 : 0);
+    shader.uniform("beat", static_cast<float>(std::max(frame.plan.stride / 4, 1e-30)));
     addView(shader, frame.view);
     shader.add(glsl::rays);
     addRays(shader, frame, stackAxis, resources);

@@ -138,6 +138,18 @@ TableRequest tableRequestOf(const Medium& medium) {
     return {given, false};
 }
 
+/// The table integrates between samples, so thin, unshaded matter needs few.
+bool isHaze(const VolumeDraw& draw) {
+    return draw.mode == VolumeMode::Composite && !draw.refinesGlow() && draw.table->interpolate && draw.table->peakDepth < 0.25;
+}
+
+double usualSamples(const VolumeDraw& draw) {
+    if (isHaze(draw)) {
+        return std::clamp(4 * std::sqrt(draw.table->peakDepth), 0.6, 2.0);
+    }
+    return draw.mode == VolumeMode::Average ? 1 : 2;
+}
+
 VolumeDraw makeVolumeDraw(const Scene& scene, std::size_t object, const Medium& medium,
                           Assets& assets) {
     const Volume& volume = medium.volume;
@@ -174,17 +186,12 @@ VolumeDraw makeVolumeDraw(const Scene& scene, std::size_t object, const Medium& 
         draw.box = {glm::max(draw.box.low, occupied.low - 1.0),
                     glm::min(draw.box.high, occupied.high)};
     }
-    // The table integrates between samples, so thin, unshaded matter needs only one in a voxel.
-    const TransferTable& table = *draw.table;
-    const bool smooth = medium.mode == VolumeMode::Composite && !table.shading.enabled &&
-                        table.interpolate && table.gradientOpacity.empty() &&
-                        table.peakDepth < 0.25;
     const glm::dvec3 extent = volume.indexBounds().size() * volume.spacing();
     // The floor bounds the work for a volume whose voxels are slivers.
     const double floor =
         glm::length(extent) / (16.0 * std::max({volume->size.x, volume->size.y, volume->size.z}));
     const double samples =
-        scene.samples.value_or(smooth || medium.mode == VolumeMode::Average ? 1 : 2);
+        scene.samples.value_or(usualSamples(draw));
     draw.step = draw.scale * std::max(smallestEdge(volume), floor) / samples;
     return draw;
 }
@@ -209,6 +216,22 @@ void addMedium(const Scene& scene, std::size_t object, const Medium& medium, con
     }
     if (medium.mode != VolumeMode::Slices) {
         plan.volumes.push_back(makeVolumeDraw(scene, object, medium, assets));
+    }
+}
+
+void chooseSampling(const Scene& scene, Plan& plan) {
+    plan.technique = scene.technique;
+    for (const VolumeDraw& draw : plan.volumes) {
+        if (draw.mode != VolumeMode::Composite) {
+            plan.technique = Technique::Raycast;
+            continue;
+        }
+        plan.stride = plan.stride == 0 ? 2 * draw.step : std::min(plan.stride, 2 * draw.step);
+        plan.adapts = plan.adapts || (!scene.samples && !isHaze(draw));
+    }
+    // A slice serves all rays, so it cannot adapt to one.
+    if (plan.technique != Technique::Raycast && std::exchange(plan.adapts, false)) {
+        plan.stride /= 2;
     }
 }
 
@@ -260,14 +283,7 @@ Plan makePlan(const Scene& scene, Assets& assets) {
         plan.offsets = {{-0.125, -0.375}, {0.375, -0.125}, {0.125, 0.375}, {-0.375, 0.125}};
         plan.levelBias = -0.5F;
     }
-    plan.technique = scene.technique;
-    for (const VolumeDraw& draw : plan.volumes) {
-        if (draw.mode != VolumeMode::Composite) {
-            plan.technique = Technique::Raycast;
-        } else if (plan.stride == 0 || 2 * draw.step < plan.stride) {
-            plan.stride = 2 * draw.step;
-        }
-    }
+    chooseSampling(scene, plan);
     return plan;
 }
 

@@ -70,6 +70,8 @@ struct Plan {
     Technique technique = Technique::Raycast;
     /// How far rays advance at once through the composited volumes: two samples of the finest.
     double stride = 0;
+    /// Whether rays shorten their strides where they gather much light, and lengthen the last ones.
+    bool adapts = false;
 
     /// The draws of all passes.
     std::vector<const Draw*> draws() const;

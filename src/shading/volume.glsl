@@ -59,3 +59,20 @@ LEAF Color mixture(Color sum, Real clearness) {
 LEAF Real zeroBetween(Span span, Real atFrom, Real atTo) {
     return span.from + (span.to - span.from) * saturate(atFrom * perUnit(atFrom - atTo));
 }
+
+// A ray that adapts takes strides of one to eight beats, four being the plain stride. It aims to
+// gather the same share of its light in each, so that it is careful only where that shows.
+
+LEAF Real lightPerStride() {
+    return 0.07;
+}
+
+/// Whether a stride that gathered `light` must be taken again in shorter ones.
+LEAF Mask tooHasty(Real beats, Real light) {
+    return select(beats > 1.0, light, Real(0.0)) > 1.5 * lightPerStride();
+}
+
+LEAF Real nextBeats(Real beats, Real light, Real opacitySoFar) {
+    Real longest = min(2.0 * beats, select(opacitySoFar > 0.9, Real(8.0), Real(4.0)));
+    return max(floor(min(beats * lightPerStride() / max(light, 1e-6), longest)), 1.0);
+}

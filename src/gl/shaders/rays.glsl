@@ -13,3 +13,10 @@ struct Sighting {
     float distance;
     vec4 color;
 };
+
+/// A sample, and its entry in the table's sums.
+struct Sample {
+    float place;
+    float entry;
+    ivec4 sums;
+};

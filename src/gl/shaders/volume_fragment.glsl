@@ -1,29 +1,36 @@
-// Integrates all volumes between two depths, as in cpu/volume_kernel.cpp. Before it stand
-// `aim`, `nextMatter`, `startAt`, `stride` and `sight`, which are generated to call each volume's.
+// Integrates all volumes between two depths, as in cpu/volume_kernel.cpp. Before it stand `aim`,
+// `nextMatter`, `startAt`, `stride`, `takeBack` and `sight`, generated to call each volume's.
 
 vec4 march(Span span, vec4 sum) {
     float t = span.from;
-    float number = floor(t / strideLength) - 1.0;
-    float burst = 0.0;
+    float count = floor(t / beat) - 8.0;
+    float beats = 4.0;
+    int burst = 0;
     while (t < span.to && sum.a < enoughOpacity()) {
         float matter = nextMatter(t, span.to);
         if (matter >= span.to) {
             break;
         }
-        float landing = floor(matter / strideLength);
-        burst = landing > number ? 2.0 : min(burst + 2.0, 8.0);
-        if (landing > number) {
-            number = landing;
-            t = max(landing * strideLength, t);
+        float landing = floor(matter / (4.0 * beat)) * 4.0;
+        burst = landing > count ? 3 : min(burst + 2, 8);
+        if (landing > count) {
+            count = landing;
+            t = max(landing * beat, t);
             startAt(t);
         }
-        float last = number + burst;
+        int left = burst;
         do {
-            number += 1.0;
-            float end = min(advanced(t, number * strideLength), span.to);
-            sum = over(sum, stride(Span(t, end)));
-            t = end;
-        } while (number < last && t < span.to && sum.a < enoughOpacity());
+            float end = min(advanced(t, (count + beats) * beat), span.to);
+            vec4 glow = stride(Span(t, end)) * (1.0 - sum.a);
+            if (ADAPTS == 1 && tooHasty(beats, glow.a)) {
+                takeBack();
+            } else {
+                sum += glow;
+                t = end;
+                count += beats;
+            }
+            beats = ADAPTS == 1 ? nextBeats(beats, glow.a, sum.a) : beats;
+        } while (--left > 0 && t < span.to && sum.a < enoughOpacity());
     }
     return finished(sum);
 }

@@ -66,14 +66,11 @@ float nextMatter_N(float t, float to) {
 #endif
 
 #if MODE_N == COMPOSITE
-float entry_N;
-ivec4 sums_N;
-bool wasNumber_N;
+Sample last_N;
+Sample beforeStride_N;
 
 void moveTo_N(float entry, float place) {
-    entry_N = entry;
-    sums_N = texelFetch(table_N, ivec2(entry, 0), 0);
-    wasNumber_N = !isnan(place);
+    last_N = Sample(place, entry, texelFetch(table_N, ivec2(entry, 0), 0));
 }
 
 void startAt_N(float t) {
@@ -86,14 +83,14 @@ vec4 stepTo_N(float place, float depthPerUnit) {
 #if !INTERPOLATE_N
     moveTo_N(bin, place);
 #endif
-    float previous = entry_N;
-    ivec4 before = sums_N;
-    bool numbers = wasNumber_N && !isnan(place);
-    moveTo_N(entryAfter(previous, bin), place);
-    return stepGlow(vec4(sums_N - before), entry_N - previous, numbers ? depthPerUnit : 0.0);
+    Sample from = last_N;
+    moveTo_N(entryAfter(from.entry, bin), place);
+    bool numbers = !isnan(from.place) && !isnan(place);
+    return stepGlow(vec4(last_N.sums - from.sums), last_N.entry - from.entry, numbers ? depthPerUnit : 0.0);
 }
 
 vec4 stride_N(Span stretch) {
+    beforeStride_N = last_N;
     stretch = intersection(stretch, span_N);
     float extent = max(stretch.to - stretch.from, 0.0);
     float depthPerUnit = extent * 0.5 * extinctionUnit_N;
