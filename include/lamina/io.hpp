@@ -40,8 +40,12 @@ TransferFunction loadTransferFunction(const std::filesystem::path& path,
 /// Whether `savePicture` knows the extension of `path`.
 bool canSavePicture(const std::filesystem::path& path);
 
-/// Writes PNG or JPEG, by the extension, whole or not at all. Throws Error.
+/// Writes PNG, JPEG or WebP, by the extension, whole or not at all. JPEG has no transparency, so
+/// it shows the picture over black. Throws Error.
 void savePicture(const Picture& picture, const std::filesystem::path& path);
+
+/// The bytes that `savePicture` would write to a file with this extension, such as ".png".
+std::vector<std::byte> encodePicture(const Picture& picture, std::string_view extension);
 
 /// Writes the pieces one after another, whole or not at all. Throws Error.
 void saveFile(std::span<const std::span<const std::byte>> pieces,

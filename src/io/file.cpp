@@ -1,13 +1,11 @@
 #include "io/file.hpp"
 
+#include "base/descriptor.hpp"
 #include "base/memory.hpp"
 #include "io/file_error.hpp"
 
-#include <lamina/io.hpp>
-
 #include <fmt/core.h>
 
-#include <atomic>
 #include <cerrno>
 #include <map>
 #include <mutex>
@@ -18,30 +16,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-namespace lamina {
-namespace io {
+namespace lamina::io {
 namespace {
 
 [[noreturn]] void failWithErrno(const std::filesystem::path& path, std::string_view action) {
     const std::string cause = std::generic_category().message(errno);
     throw FileError(path, fmt::format("cannot {}: {}", action, cause));
 }
-
-class Descriptor {
-public:
-    explicit Descriptor(int number) : number_(number) {}
-    Descriptor(const Descriptor&) = delete;
-    Descriptor& operator=(const Descriptor&) = delete;
-    ~Descriptor() {
-        if (number_ >= 0) {
-            close(number_);
-        }
-    }
-    operator int() const { return number_; }
-
-private:
-    int number_;
-};
 
 /// The live mappings, because releasing the pages of any other memory would erase it.
 struct Mappings {
@@ -87,16 +68,6 @@ Bytes copyFile(const std::filesystem::path& path, int file, std::size_t size) {
     return bytes.share().slice(0, done);
 }
 
-void writeAll(const std::filesystem::path& path, int file, std::span<const std::byte> bytes) {
-    while (!bytes.empty()) {
-        const ssize_t count = write(file, bytes.data(), bytes.size());
-        if (count < 0) {
-            failWithErrno(path, "write it");
-        }
-        bytes = bytes.subspan(static_cast<std::size_t>(count));
-    }
-}
-
 } // namespace
 
 Bytes readFile(const std::filesystem::path& path) {
@@ -130,36 +101,4 @@ void releasePages(std::span<const std::byte> piece) {
             MADV_DONTNEED);
 }
 
-} // namespace io
-
-void saveFile(std::span<const std::span<const std::byte>> pieces,
-              const std::filesystem::path& path) {
-    // Write through a link, as other programs do, rather than over it.
-    std::error_code ignored;
-    const auto target = is_symlink(path, ignored) ? weakly_canonical(path, ignored) : path;
-    struct stat old = {};
-    const bool replacing = stat(target.c_str(), &old) == 0;
-    if (replacing && !S_ISREG(old.st_mode)) {
-        throw io::FileError(path, "cannot write it: it is not a regular file");
-    }
-    static std::atomic<unsigned> serial;
-    const auto draft = target.parent_path() / fmt::format(".lamina-{}-{}.tmp", getpid(), serial++);
-    const mode_t mode = replacing ? old.st_mode & 0777 : 0666;
-    const io::Descriptor file(open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode));
-    if (file < 0) {
-        io::failWithErrno(path, "write it");
-    }
-    try {
-        for (const auto piece : pieces) {
-            io::writeAll(path, file, piece);
-        }
-        if (rename(draft.c_str(), target.c_str()) != 0) {
-            io::failWithErrno(path, "write it");
-        }
-    } catch (...) {
-        unlink(draft.c_str());
-        throw;
-    }
-}
-
-} // namespace lamina
+} // namespace lamina::io

@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <string_view>
 
-// The one place that knows how this platform maps and replaces files.
+// The one place that knows how this platform maps files.
 namespace lamina::io {
 
 using Bytes = Array<std::byte>;

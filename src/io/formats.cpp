@@ -13,8 +13,7 @@
 #include <algorithm>
 #include <array>
 
-namespace lamina {
-namespace io {
+namespace lamina::io {
 namespace {
 
 struct ObjectFormat {
@@ -31,8 +30,6 @@ struct ImageFormat {
     std::string_view extensions;
     std::string_view magic;
     ImageHeader (*read)(const Bytes&);
-    /// Null if the format is only read.
-    std::vector<Bytes> (*write)(const Picture&);
 };
 
 template <VolumeData (*Read)(const File&, Reading&)>
@@ -49,8 +46,8 @@ constexpr std::array objectFormats{
 };
 
 constexpr std::array imageFormats{
-    ImageFormat{"JPEG", ".jpg .jpeg", "\xFF\xD8\xFF", readJpeg, writeJpeg},
-    ImageFormat{"PNG", ".png", "\x89PNG", readPng, writePng},
+    ImageFormat{"JPEG", ".jpg .jpeg", "\xFF\xD8\xFF", readJpeg},
+    ImageFormat{"PNG", ".png", "\x89PNG", readPng},
 };
 
 template <class Table> const auto* byMagic(const Table& table, const File& file) {
@@ -111,19 +108,4 @@ Image readImage(const File& file) {
     });
 }
 
-} // namespace io
-
-bool canSavePicture(const std::filesystem::path& path) {
-    const io::ImageFormat* format = io::byExtension(io::imageFormats, path);
-    return format != nullptr && format->write != nullptr;
-}
-
-void savePicture(const Picture& picture, const std::filesystem::path& path) {
-    if (!canSavePicture(path)) {
-        throw Error(path, "a picture's name must end in .png or .jpg");
-    }
-    const auto pieces = io::byExtension(io::imageFormats, path)->write(picture);
-    saveFile(std::vector<std::span<const std::byte>>(pieces.begin(), pieces.end()), path);
-}
-
-} // namespace lamina
+} // namespace lamina::io

@@ -88,17 +88,4 @@ ImageHeader readJpeg(const Bytes& bytes) {
     return {size, [=](int level) { return decodeJpeg(bytes, size, inks, level); }};
 }
 
-std::vector<Bytes> writeJpeg(const Picture& picture) {
-    constexpr int quality = 92;
-    const Handle handle(tjInitCompress(), tjDestroy);
-    unsigned long length = tjBufSize(picture.size.x, picture.size.y, TJSAMP_444);
-    const Buffer<std::byte> file(length);
-    auto* out = reinterpret_cast<unsigned char*>(file.data());
-    if (tjCompress2(handle.get(), &picture.pixels.data()->r, picture.size.x, 0, picture.size.y,
-                    TJPF_RGBA, &out, &length, TJSAMP_444, quality, TJFLAG_NOREALLOC) != 0) {
-        failJpeg(handle);
-    }
-    return {file.share().slice(0, length)};
-}
-
 } // namespace lamina::io

@@ -6,7 +6,4 @@ namespace lamina::io {
 
 ImageHeader readPng(const Bytes& bytes);
 
-/// The pieces of the file, in order.
-std::vector<Bytes> writePng(const Picture& picture);
-
 } // namespace lamina::io
