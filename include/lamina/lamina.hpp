@@ -6,6 +6,7 @@
 //     lamina::Renderer renderer;
 //     lamina::savePicture(renderer.render(scene), "picture.png");
 
+#include <lamina/animation.hpp>
 #include <lamina/error.hpp>
 #include <lamina/io.hpp>
 #include <lamina/renderer.hpp>
