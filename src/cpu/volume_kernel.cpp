@@ -20,6 +20,7 @@ struct Mixture {
     std::array<AnyRay, maxVolumes> rays;
     std::size_t count = 0;
     Span span{endless, 0.0F};
+    Real bend;
 
     void add(const AnyRay& ray) {
         rays.at(count++) = ray;
@@ -51,8 +52,10 @@ struct Mixture {
     Color stride(const Span& stretch) {
         Color sum = colorOf(glm::vec4(0));
         Real clearness = 1.0F;
+        bend = 0.0F;
         for (std::size_t i = 0; i < count; ++i) {
             const Color glow = rays[i].stride({stretch.from, max(stretch.to, rays[i].span.from)});
+            bend = max(bend, rays[i].bend);
             sum = plus(sum, glow);
             clearness = clearness * (1.0F - glow.a);
         }
@@ -92,12 +95,12 @@ template <class Ray> LEAF void march(Ray& ray, Span span, const prepare::Plan& p
             const Real end = select(live, min(advanced(t, (count + beats) * beat), span.to), t);
             const Color glow = scaled(ray.stride({t, end}), 1.0F - sum.a);
             if (adapts) {
-                const Mask again = tooHasty(beats, glow.a);
+                const Mask again = tooHasty(beats, glow.a * ray.bend);
                 ray.takeBack(again);
                 sum = select(again, sum, plus(sum, glow));
                 t = select(again, t, end);
                 count = select(again, count, count + beats);
-                beats = nextBeats(beats, glow.a, sum.a);
+                beats = nextBeats(beats, glow.a * ray.bend, sum.a);
             } else {
                 sum = plus(sum, glow);
                 t = end;

@@ -108,6 +108,7 @@ public:
         const float lag = table_->interpolate ? 0 : 0.25F;
         const Real middle = place(mulAdd(length, 0.5F - lag, stretch.from));
         const Real end = place(min(stretch.to, span.to) - length * lag);
+        bend = bendOf(last_.place, middle, end);
         const Color first = stepTo(middle, depthPerUnit);
         Color glow = over(first, stepTo(end, depthPerUnit));
         if (draw->refinesGlow() && any(glow.a > 0.0F)) {
@@ -140,6 +141,8 @@ public:
 
     const prepare::VolumeDraw* draw;
     Span span;
+    /// Of the last stride.
+    Real bend;
 
 private:
     /// A sample, and its entry in the table's sums.

@@ -60,19 +60,27 @@ LEAF Real zeroBetween(Span span, Real atFrom, Real atTo) {
     return span.from + (span.to - span.from) * saturate(atFrom * perUnit(atFrom - atTo));
 }
 
-// A ray that adapts takes strides of one to eight beats, four being the plain stride. It aims to
-// gather the same share of its light in each, so that it is careful only where that shows.
+// A ray that adapts takes strides of one to sixteen beats, four being the plain stride. It aims
+// for the same risk of error in each: the light gathered, weighted by how the values bend.
 
-LEAF Real lightPerStride() {
-    return 0.07;
+LEAF Real riskPerStride() {
+    return 0.028;
 }
 
-/// Whether a stride that gathered `light` must be taken again in shorter ones.
-LEAF Mask tooHasty(Real beats, Real light) {
-    return select(beats > 1.0, light, Real(0.0)) > 1.5 * lightPerStride();
+/// From near 0 on a steady slope to 1 on a ridge, where a step can miss the peak and the gradient turns.
+LEAF Real bendOf(Real start, Real middle, Real end) {
+    Real first = middle - start;
+    Real second = end - middle;
+    Real bend = abs(second - first) / (abs(first) + abs(second) + 1.0);
+    return select(bend < 1.0, bend + 0.1, Real(1.0));
 }
 
-LEAF Real nextBeats(Real beats, Real light, Real opacitySoFar) {
-    Real longest = min(2.0 * beats, select(opacitySoFar > 0.9, Real(8.0), Real(4.0)));
-    return max(floor(min(beats * lightPerStride() / max(light, 1e-6), longest)), 1.0);
+/// Whether a stride must be taken again in shorter ones.
+LEAF Mask tooHasty(Real beats, Real risk) {
+    return select(beats > 1.0, risk, Real(0.0)) > 3.0 * riskPerStride();
+}
+
+LEAF Real nextBeats(Real beats, Real risk, Real opacitySoFar) {
+    Real usual = select(opacitySoFar > 0.75, select(opacitySoFar > 0.96, Real(16.0), Real(8.0)), Real(4.0));
+    return max(floor(min(beats * sqrt(riskPerStride() / max(risk, 1e-6)), min(2.0 * beats, usual))), 1.0);
 }

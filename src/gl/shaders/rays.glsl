@@ -7,6 +7,8 @@ vec3 pixel;
 /// The ray's unit direction in view space, and its z for each unit of distance.
 vec3 heading;
 float depthPerLength;
+/// The most that any volume's values bent in the last stride.
+float bend;
 
 /// A premultiplied colour at one distance; `endless` where there is none.
 struct Sighting {

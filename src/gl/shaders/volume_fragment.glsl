@@ -21,15 +21,16 @@ vec4 march(Span span, vec4 sum) {
         int left = burst;
         do {
             float end = min(advanced(t, (count + beats) * beat), span.to);
+            bend = 0.0;
             vec4 glow = stride(Span(t, end)) * (1.0 - sum.a);
-            if (ADAPTS == 1 && tooHasty(beats, glow.a)) {
+            if (ADAPTS == 1 && tooHasty(beats, glow.a * bend)) {
                 takeBack();
             } else {
                 sum += glow;
                 t = end;
                 count += beats;
             }
-            beats = ADAPTS == 1 ? nextBeats(beats, glow.a, sum.a) : beats;
+            beats = ADAPTS == 1 ? nextBeats(beats, glow.a * bend, sum.a) : beats;
         } while (--left > 0 && t < span.to && sum.a < enoughOpacity());
     }
     return finished(sum);

@@ -95,8 +95,11 @@ vec4 stride_N(Span stretch) {
     float extent = max(stretch.to - stretch.from, 0.0);
     float depthPerUnit = extent * 0.5 * extinctionUnit_N;
     float lag = INTERPOLATE_N == 1 ? 0.0 : 0.25;
-    vec4 first = stepTo_N(place_N(stretch.from + extent * (0.5 - lag)), depthPerUnit);
-    vec4 glow = over(first, stepTo_N(place_N(stretch.to - extent * lag), depthPerUnit));
+    float middle = place_N(stretch.from + extent * (0.5 - lag));
+    float end = place_N(stretch.to - extent * lag);
+    bend = max(bend, bendOf(last_N.place, middle, end));
+    vec4 first = stepTo_N(middle, depthPerUnit);
+    vec4 glow = over(first, stepTo_N(end, depthPerUnit));
     vec3 center = at_N(stretch.from + extent * glowCenter(first, glow));
     glow = recolored_N(glow, center);
 #if SHADED_N || THINNED_N
