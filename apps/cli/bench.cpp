@@ -1,4 +1,5 @@
 #include "input.hpp"
+#include "output.hpp"
 
 #include <fmt/core.h>
 
@@ -22,6 +23,10 @@ long peakMegabytes() {
 } // namespace
 
 void runBench(const Request& request, int frames) {
+    if (request.output == standardOutput) {
+        throw OptionError("bench prints its figures on standard output, so -o needs a file");
+    }
+    checkOutputName(request);
     const auto start = std::chrono::steady_clock::now();
     const auto seconds = [&] {
         return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
@@ -36,7 +41,7 @@ void runBench(const Request& request, int frames) {
     const Picture first = renderer.render(scene);
     const double shown = seconds();
 
-    const glm::dvec3 axis = scene.up.value_or(scene.camera.viewUp.value_or(scene.upDirection()));
+    const glm::dvec3 axis = turntableAxis(scene);
     const Camera camera = renderer.fittedCamera(scene);
     const double turnStarted = seconds();
     for (int frame = 1; frame <= frames; ++frame) {

@@ -15,6 +15,9 @@ struct Request {
     RendererOptions engine;
     /// Empty if none was asked for.
     std::filesystem::path output;
+    /// Of a turntable or a sweep; 0 for a still.
+    int frames = 0;
+    std::optional<double> framesPerSecond;
     bool json = false;
 };
 

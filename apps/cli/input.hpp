@@ -7,7 +7,13 @@ namespace lamina::cli {
 struct Input {
     Scene scene;
     std::vector<std::string> warnings;
+    /// All that were read, side files too.
+    std::vector<std::filesystem::path> files;
 };
+
+/// Throws if one of `outputs` is one of `inputs`, by any name.
+void protectInputs(std::span<const std::filesystem::path> inputs,
+                   std::span<const std::filesystem::path> outputs);
 
 /// Opens the request's files. Throws if one of `outputs` is among the files that were read.
 Input openInput(const Request& request, const std::vector<std::filesystem::path>& outputs,

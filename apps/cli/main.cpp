@@ -81,12 +81,32 @@ CLI::Option* addPoint(CLI::App& command, std::optional<glm::dvec3>& point,
     return command.add_option_function<std::string>("--at", set, help)->type_name("X,Y,Z");
 }
 
+void addAnimation(CLI::App& command, Request& request, const std::string& name,
+                  const std::string& help) {
+    CLI::Option* frames =
+        command
+            .add_option(name, request.frames,
+                        help + ", as .gif, .mp4, or pictures with {frame} in their name")
+            ->check(CLI::Range(1, 100'000).description(""))
+            ->type_name("FRAMES");
+    const auto setRate = [&request](const std::string& text) {
+        request.framesPerSecond = parseNumbers("fps", text, 1)[0];
+    };
+    command
+        .add_option_function<std::string>(
+            "--fps", setRate, "Frames a second; by default a loop lasts about four seconds")
+        ->check(CLI::Range(0.1, 50.0).description(""))
+        ->type_name("RATE")
+        ->needs(frames);
+}
+
 /// A command that opens files and draws them.
 CLI::App& addDrawingCommand(CLI::App& app, Request& request, const std::string& name,
                             const std::string& help) {
     CLI::App& command = *app.add_subcommand(name, help);
     addFiles(command, request)->required();
-    addPath(command, "-o,--output", request.output, "The picture to write, PNG or JPEG");
+    addPath(command, "-o,--output", request.output,
+            "The picture to write: .png, .jpg, .webp, or - for PNG on standard output");
     addSettings(command, request);
     addEngine(command, request);
     return command;
@@ -109,6 +129,7 @@ void run(int argc, char** argv) {
     std::filesystem::path sceneFile;
     CLI::App& render = addDrawingCommand(app, request, "render", "Draw a picture");
     addPath(render, "--save-scene", sceneFile, "Also write the files and options as a scene file");
+    addAnimation(render, request, "--turntable", "One turn about the up axis");
     render.callback([&] { runRender(request, sceneFile); });
 
     std::string plane = "axial";
@@ -128,6 +149,7 @@ void run(int argc, char** argv) {
     slice.add_flag_callback(
         "--no-annotations", [&] { view.annotations = false; },
         "Leave out the letters and the scale bar");
+    addAnimation(slice, request, "--sweep", "Slices from one end of the volume to the other");
     slice.callback([&] { runSlice(request, plane, view); });
 
     InfoRequest facts;

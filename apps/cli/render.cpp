@@ -1,4 +1,5 @@
 #include "input.hpp"
+#include "output.hpp"
 
 namespace lamina::cli {
 
@@ -9,9 +10,13 @@ void runRender(const Request& request, const std::filesystem::path& sceneFile) {
     if (!sceneFile.empty() && sceneFile.extension() != ".json") {
         throw OptionError(sceneFile, "a scene file's name must end in .lamina.json");
     }
-    const Input input = openInput(request, {request.output, sceneFile});
+    checkOutputName(request);
+    std::vector<std::filesystem::path> outputs = outputFiles(request);
+    outputs.push_back(sceneFile);
+    const Input input = openInput(request, outputs);
     if (!request.output.empty()) {
-        savePicture(Renderer(request.engine).render(input.scene), request.output);
+        Renderer renderer = rendererFor(request);
+        drawScene(request, renderer, input.scene, ProgressLine());
     }
     if (!sceneFile.empty()) {
         saveScene(input.scene, sceneFile);

@@ -1,4 +1,5 @@
 #include "input.hpp"
+#include "output.hpp"
 
 #include <glm/gtc/type_ptr.hpp>
 
@@ -54,17 +55,25 @@ void runSlice(const Request& request, const std::string& plane, Slice slice) {
     if (request.output.empty()) {
         throw OptionError("slice needs -o, the picture to write");
     }
+    if (plane == "all" && request.frames > 0) {
+        throw OptionError("--sweep moves one plane, and does not go with --plane all");
+    }
+    checkOutputName(request);
     slice.normal = normalOf(plane);
-    Input input = openInput(request, {request.output}, {.expectedPixels = 0});
+    Input input = openInput(request, outputFiles(request), {.expectedPixels = 0});
     shareOutLooks(request, input.scene);
     if (plane == "all" && input.scene.resolution == Scene().resolution &&
         !hasOption(request, "resolution")) {
         input.scene.resolution = {1920, 640};
     }
-    Renderer renderer(request.engine);
-    savePicture(
-        (plane == "all" ? renderThreeSlices : renderSlice)(renderer, input.scene, slice, {}),
-        request.output);
+    Renderer renderer = rendererFor(request);
+    if (request.frames > 0) {
+        writeAnimation(request, sweep(renderer, input.scene, slice, request.frames),
+                       ProgressLine());
+    } else {
+        writeStill(request, (plane == "all" ? renderThreeSlices
+                                            : renderSlice)(renderer, input.scene, slice, {}));
+    }
     printWarnings(input);
 }
 
