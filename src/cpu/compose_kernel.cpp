@@ -118,14 +118,13 @@ LEAF void finish(const ComposeJob& job, const Packet& packet) {
                             ? loadColor(job.back, packet.index)
                             : shadeOpaque(job, packet, select(frame.a < 0.9999F, opaque.id, 0)));
 
-    const std::size_t frames = job.plan->offsets.size();
     if (job.frameNumber > 0) {
         frame = plus(frame, loadColor(job.sum, packet.index));
     }
-    if (job.frameNumber + 1 < frames) {
+    if (job.frameNumber + 1 < job.frames) {
         storeColor(frame, job.sum, packet.index);
     } else {
-        writePicture(job, packet, scaled(frame, 1.0F / static_cast<float>(frames)));
+        writePicture(job, packet, scaled(frame, 1.0F / static_cast<float>(job.frames)));
     }
 }
 
@@ -158,6 +157,9 @@ bool composeTile(const ComposeJob& job, ComposeStep step, std::size_t tile) {
     bool covered = false;
     for (int y = corner.y; y < corner.y + tileSide; y += blockSide) {
         for (int x = corner.x; x < corner.x + tileSide; x += blockSide) {
+            if (job.wanted != nullptr && job.wanted[job.grid.blockAt(x, y) / blockPixels] == 0) {
+                continue;
+            }
             for (int part = 0; part < blockPixels; part += lanes) {
                 const Packet packet{job.grid.blockAt(x, y) + part,
                                     {x + (part % blockSide), y + (part / blockSide)},

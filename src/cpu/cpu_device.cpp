@@ -2,6 +2,7 @@
 
 #include "base/parallel.hpp"
 #include "cpu/rasterizer.hpp"
+#include "cpu/sharp_blocks.hpp"
 
 #include <algorithm>
 #include <atomic>
@@ -20,11 +21,17 @@ public:
     void run(const std::function<void()>& work) override { work(); }
 
     void drawOpaque(const Frame& frame) override {
-        ComposeJob& job = job_.emplace(ComposeJob{
-            &frame.plan, &frame.view, prepare::RayUniforms(frame.view), Grid(frame.view.size)});
-        for (const prepare::VolumeDraw& draw : frame.plan.volumes) {
-            job.volumes.push_back({&draw, {draw, frame.view}});
+        // Volumes are smooth nearly everywhere, so they are drawn once, and again only where that aliases.
+        const bool sparing = frame.plan.offsets.size() > 1 && frame.plan.draws().empty();
+        if (sparing && frame.number == 0) {
+            prepare::View centered = frame.view;
+            centered.center -= frame.plan.offsets[0];
+            start(frame, centered);
+            compose(frame, ComposeStep::Finish);
+            sharpBlocks_ = findSharpBlocks(frame.picture, frame.pictureWidth, job_->grid);
         }
+        ComposeJob& job = start(frame, frame.view);
+        job.wanted = sparing ? sharpBlocks_.data() : nullptr;
         translucent_.reset();
         if (frame.plan.opaque.empty()) {
             return;
@@ -59,14 +66,23 @@ public:
     }
 
     void finish(const Frame& frame) override {
-        job_->sum = frame.plan.offsets.size() > 1 ? perPixel(sum_, 4) : nullptr;
+        job_->frames = frame.plan.offsets.size();
+        job_->sum = job_->frames > 1 ? perPixel(sum_, 4) : nullptr;
         job_->frameNumber = frame.number;
-        job_->picture = frame.picture;
-        job_->pictureWidth = frame.pictureWidth;
         compose(frame, ComposeStep::Finish);
     }
 
 private:
+    ComposeJob& start(const Frame& frame, const prepare::View& view) {
+        ComposeJob& job = job_.emplace(ComposeJob{&frame.plan, &view, prepare::RayUniforms(view), Grid(view.size)});
+        for (const prepare::VolumeDraw& draw : frame.plan.volumes) {
+            job.volumes.push_back({&draw, {draw, view}});
+        }
+        job.picture = frame.picture;
+        job.pictureWidth = frame.pictureWidth;
+        return job;
+    }
+
     /// Buffers are made when a frame first needs them, and kept.
     template <class T> T* perPixel(Buffer<T>& buffer, std::size_t values = 1) {
         if (buffer.size() < job_->grid.pixelCount() * values) {
@@ -103,6 +119,7 @@ private:
     Buffer<float> front_;
     Buffer<float> peeledTo_;
     Buffer<float> sum_;
+    std::vector<std::uint8_t> sharpBlocks_;
 };
 
 } // namespace

@@ -67,6 +67,9 @@ struct ComposeJob {
     /// The sum of the earlier frames of this picture; null if there is only one frame.
     float* sum = nullptr;
     std::size_t frameNumber = 0;
+    std::size_t frames = 1;
+    /// If not null, only the blocks for which this is not 0 are finished.
+    const std::uint8_t* wanted = nullptr;
     Rgba* picture = nullptr;
     std::size_t pictureWidth = 0;
 };

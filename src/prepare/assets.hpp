@@ -52,6 +52,9 @@ struct PreparedImage {
 
     Image image;
     std::shared_ptr<const MipChain> chain;
+    /// The faces whose charts `chain` was mended for, with the meshes that keep them alive.
+    std::vector<ChartFaces> faces;
+    std::vector<std::shared_ptr<const PreparedMesh>> meshes;
 };
 
 /// What has been derived from the assets of the last scene, by their identity.

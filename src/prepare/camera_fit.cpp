@@ -46,7 +46,7 @@ Pose poseAt(glm::dvec3 back, glm::dvec3 up) {
     return {back, glm::normalize(up - back * glm::dot(up, back))};
 }
 
-/// The front, unless the data would then be seen edge-on.
+/// The front, unless the data would then be seen edge-on or end-on.
 glm::dvec3 defaultDirection(const Plan& plan, const Box& box, glm::dvec3 up) {
     const glm::dvec3 front = frontOf(up);
     const glm::dvec3 right = glm::cross(up, front);
@@ -73,7 +73,8 @@ glm::dvec3 defaultDirection(const Plan& plan, const Box& box, glm::dvec3 up) {
     if (thinness(up, right) < 0.12 || (up.z == 1 && plan.volumes.empty() && isTerrain(box))) {
         return front + 0.8 * up;
     }
-    return thinness(right, up) < 0.12 ? front + right : front;
+    const bool endOn = extent(front) > 2.5 * std::max(extent(right), extent(up));
+    return endOn || thinness(right, up) < 0.12 ? front + 1.5 * right : front;
 }
 
 /// Finds how far away the eye must be for points to fit the frame.

@@ -3,15 +3,36 @@
 #include "scene/mip.hpp"
 
 namespace lamina::prepare {
+namespace {
 
-MipChain::MipChain(const Image& image, int level) {
+/// Finding the charts of a large mesh takes long enough to look first whether there is any filler.
+bool worthMending(std::span<const ChartFaces> faces, const Picture& level) {
+    constexpr std::size_t manyClusters = 1000;
+    std::size_t clusters = 0;
+    for (const ChartFaces& some : faces) {
+        clusters += some.clusters.size();
+    }
+    return clusters > 0 && (clusters < manyClusters || hasFlatTone(level));
+}
+
+} // namespace
+
+MipChain::MipChain(const Image& image, int level, std::span<const ChartFaces> faces) {
     Image::Level finest = image.decode(level);
     base = finest.level;
     opaque = image.opaque();
-    levels.push_back(std::move(finest.picture));
-    while (levels.back().size != glm::ivec2(1)) {
-        levels.push_back(halve(levels.back()));
+    Picture next = std::move(finest.picture);
+    // The image itself is never changed.
+    if (base == 0 && next.size != glm::ivec2(1)) {
+        levels.push_back(next);
+        next = halve(next);
     }
+    std::optional<ChartMask> mask = worthMending(faces, next) ? ChartMask::of(faces, next.size) : std::nullopt;
+    while (next.size != glm::ivec2(1)) {
+        levels.push_back(mask ? mask->mend(next) : next);
+        next = mask ? mask->halve(levels.back()) : halve(next);
+    }
+    levels.push_back(next);
 }
 
 } // namespace lamina::prepare

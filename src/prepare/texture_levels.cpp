@@ -44,6 +44,28 @@ int levelFor(const Lookup& lookup, double uvPerPixel, float bias) {
     return level > 0 ? static_cast<int>(std::min<double>(level, lastMipLevel(size))) : 0;
 }
 
+/// What all the draws together ask of one image.
+struct Need {
+    int level = INT32_MAX;
+    /// Some read it in a way that charts do not describe.
+    bool anywhere = false;
+    std::vector<ChartFaces> faces;
+    std::vector<std::shared_ptr<const PreparedMesh>> meshes;
+
+    void add(const Draw& draw, const Lookup& lookup, int ownLevel) {
+        const MeshData& mesh = *draw.mesh->mesh;
+        level = std::min(level, ownLevel);
+        const glm::mat3 transform(lookup.mapping[0], lookup.mapping[1], lookup.mapping[3]);
+        const bool affine = glm::transpose(transform)[2] == glm::vec3(0, 0, 1);
+        anywhere = anywhere || !lookup.uvSet || !affine || mesh.isPointCloud() || lookup.wrapU != lookup.wrapV ||
+                   (lookup.wrapU != Wrap::Repeat && (transform != glm::mat3(1) || lookup.wrapU == Wrap::Mirror));
+        if (!anywhere) {
+            faces.push_back({&mesh, draw.clusters, *lookup.uvSet, transform});
+            meshes.push_back(draw.mesh);
+        }
+    }
+};
+
 } // namespace
 
 void loadTextures(const Plan& plan, const View& view, const std::stop_token& stop) {
@@ -56,24 +78,29 @@ void loadTextures(const Plan& plan, const View& view, const std::stop_token& sto
                    ? 0
                    : leastUvPerPixel(*draws[i], view);
     });
-    std::unordered_map<PreparedImage*, int> levels;
+    std::unordered_map<PreparedImage*, Need> needs;
     for (std::size_t i = 0; i < draws.size(); ++i) {
         for (const Lookup* lookup : draws[i]->paint.lookups()) {
             if (lookup->image) {
-                const int level = levelFor(*lookup, densities[i], plan.levelBias);
-                int& finest = levels.try_emplace(lookup->image.get(), level).first->second;
-                finest = std::min(finest, level);
+                needs[lookup->image.get()].add(*draws[i], *lookup, levelFor(*lookup, densities[i], plan.levelBias));
             }
         }
     }
-    std::erase_if(levels, [](const auto& need) {
-        return need.first->chain && need.first->chain->base <= need.second;
-    });
-    const std::vector<std::pair<PreparedImage*, int>> missing(levels.begin(), levels.end());
+    std::vector<std::pair<PreparedImage*, Need*>> missing;
+    for (auto& [image, need] : needs) {
+        if (need.anywhere) {
+            need.faces.clear();
+        }
+        if (!image->chain || image->chain->base > need.level || image->faces != need.faces) {
+            missing.emplace_back(image, &need);
+        }
+    }
     parallelFor(missing.size(), [&](std::size_t i) {
         checkStop(stop);
-        const auto [prepared, level] = missing[i];
-        prepared->chain = std::make_shared<const MipChain>(prepared->image, level);
+        const auto [image, need] = missing[i];
+        image->chain = std::make_shared<const MipChain>(image->image, need->level, need->faces);
+        image->faces = std::move(need->faces);
+        image->meshes = std::move(need->meshes);
     });
 }
 
