@@ -12,3 +12,4 @@ include(GoogleTest)
 gtest_discover_tests(lamina_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300)
 
 add_subdirectory(io)
+add_subdirectory(render)

@@ -21,7 +21,8 @@ public:
     void run(const std::function<void()>& work) override { work(); }
 
     void drawOpaque(const Frame& frame) override {
-        // Volumes are smooth nearly everywhere, so they are drawn once, and again only where that aliases.
+        // Volumes are smooth nearly everywhere, so they are drawn once, and again only where that
+        // aliases.
         const bool sparing = frame.plan.offsets.size() > 1 && frame.plan.draws().empty();
         if (sparing && frame.number == 0) {
             prepare::View centered = frame.view;
@@ -74,7 +75,8 @@ public:
 
 private:
     ComposeJob& start(const Frame& frame, const prepare::View& view) {
-        ComposeJob& job = job_.emplace(ComposeJob{&frame.plan, &view, prepare::RayUniforms(view), Grid(view.size)});
+        ComposeJob& job = job_.emplace(
+            ComposeJob{&frame.plan, &view, prepare::RayUniforms(view), Grid(view.size)});
         for (const prepare::VolumeDraw& draw : frame.plan.volumes) {
             job.volumes.push_back({&draw, {draw, view}});
         }

@@ -17,7 +17,8 @@ struct Sighting {
     Color color;
 };
 
-template <class Ray> LEAF Sighting sightingOf(const Ray& ray, Mask found, Real distance, Real place) {
+template <class Ray>
+LEAF Sighting sightingOf(const Ray& ray, Mask found, Real distance, Real place) {
     const Int texel = gatherWords(ray.draw->table->points.data(), rounded(ray.bin(place)));
     const Color color =
         ray.recolored(premultiplied(scaled(unpack(texel), 1.0F / 255)), ray.at(distance));

@@ -268,14 +268,11 @@ private:
             sources[index(Source::Light)] =
                 packedDirection(inTangentSpace(job_->light, tangents(), normal_));
         }
-        const Real3 rgb =
-            stageResult(combine<false>(stage.rgb, sources), static_cast<float>(stage.rgb.scale));
-        if (stage.rgb.operation == Operation::Dot3Rgba) {
-            return {rgb, rgb.x};
-        }
-        return {rgb, stageResult(combine<true>(stage.alpha, sources),
-                                 static_cast<float>(stage.alpha.scale))
-                         .x};
+        const Real3 rgb = combine<false>(stage.rgb, sources);
+        const Real3 alpha =
+            stage.rgb.operation == Operation::Dot3Rgba ? rgb : combine<true>(stage.alpha, sources);
+        return {stageResult(rgb, static_cast<float>(stage.rgb.scale)),
+                stageResult(alpha, static_cast<float>(stage.alpha.scale)).x};
     }
 
     const SurfaceJob* job_;

@@ -121,12 +121,14 @@ struct Rays {
     Span whole;
 };
 
-template <Fetch How> HWY_NOINLINE Sighting sight(const VolumeRay<How>& ray, const Rays& rays, float step) {
+template <Fetch How>
+HWY_NOINLINE Sighting sight(const VolumeRay<How>& ray, const Rays& rays, float step) {
     const Span whole = intersection(rays.whole, ray.span);
     if (ray.draw->mode == VolumeMode::Iso) {
         return findIsoSurface(ray, intersection(rays.span, ray.span), step);
     }
-    Sighting seen = ray.draw->mode == VolumeMode::Average ? findAverage(ray, whole, step) : findExtreme(ray, whole, step);
+    Sighting seen = ray.draw->mode == VolumeMode::Average ? findAverage(ray, whole, step)
+                                                          : findExtreme(ray, whole, step);
     seen.distance = select(isDue(seen.distance, rays.span, rays.whole), seen.distance, endless);
     return seen;
 }
@@ -135,7 +137,8 @@ LEAF void addSighting(const Sighting& seen, Color& front) {
     front = select(seen.distance < endless, over(front, seen.color), front);
 }
 
-template <Fetch How> HWY_NOINLINE void marchOne(const ComposeJob& job, const Rays& rays, Color& front) {
+template <Fetch How>
+HWY_NOINLINE void marchOne(const ComposeJob& job, const Rays& rays, Color& front) {
     VolumeRay<How> ray(job.volumes[0], rays.pixel, rays.heading, rays.depthPerLength);
     if (!any(ray.span.from < ray.span.to)) {
         return;
@@ -149,7 +152,8 @@ template <Fetch How> HWY_NOINLINE void marchOne(const ComposeJob& job, const Ray
     }
 }
 
-HWY_NOINLINE void marchMixture(Mixture& mixture, const Span& span, const prepare::Plan& plan, Color& front) {
+HWY_NOINLINE void marchMixture(Mixture& mixture, const Span& span, const prepare::Plan& plan,
+                               Color& front) {
     march(mixture, span, plan, front);
 }
 

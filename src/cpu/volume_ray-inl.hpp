@@ -163,8 +163,11 @@ private:
         const Sample from = last_;
         moveTo(entryAfter(from.entry, bin(where)), where);
         const std::array<Int, 4>& to = last_.sums;
-        const Color sums{{Real(to[0] - from.sums[0]), Real(to[1] - from.sums[1]), Real(to[2] - from.sums[2])}, Real(to[3] - from.sums[3])};
-        return stepGlow(sums, last_.entry - from.entry, select(isNumber(from.place) & isNumber(where), depthPerUnit, 0.0F));
+        const Color sums{
+            {Real(to[0] - from.sums[0]), Real(to[1] - from.sums[1]), Real(to[2] - from.sums[2])},
+            Real(to[3] - from.sums[3])};
+        return stepGlow(sums, last_.entry - from.entry,
+                        select(isNumber(from.place) & isNumber(where), depthPerUnit, 0.0F));
     }
 
     LEAF Color refine(Color glow, const Real3& position, Real length) const {

@@ -28,9 +28,8 @@ std::string combinerCode(const Combiner& combiner, bool forAlpha) {
                                         sourceNames.at(static_cast<std::size_t>(argument.source)),
                                         forAlpha || argument.alpha ? "aaa" : "rgb"));
     }
-    return fmt::format("stageResult({}({}), {}.0)",
-                       operationNames.at(static_cast<std::size_t>(combiner.operation)),
-                       fmt::join(arguments, ", "), combiner.scale);
+    return fmt::format("{}({})", operationNames.at(static_cast<std::size_t>(combiner.operation)),
+                       fmt::join(arguments, ", "));
 }
 
 class PaintWriter {

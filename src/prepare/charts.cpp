@@ -39,10 +39,12 @@ Buffer<Rgba> copyOf(const Picture& picture) {
 
 } // namespace
 
-ChartMask::ChartMask(glm::ivec2 size) : size_(size), trust_(static_cast<std::size_t>(size.x) * size.y, Filler) {}
+ChartMask::ChartMask(glm::ivec2 size)
+    : size_(size), trust_(static_cast<std::size_t>(size.x) * size.y, Filler) {}
 
 std::size_t ChartMask::indexOf(int x, int y) const {
-    return (static_cast<std::size_t>(std::clamp(y, 0, size_.y - 1)) * size_.x) + std::clamp(x, 0, size_.x - 1);
+    return (static_cast<std::size_t>(std::clamp(y, 0, size_.y - 1)) * size_.x) +
+           std::clamp(x, 0, size_.x - 1);
 }
 
 bool ChartMask::addTriangle(std::array<glm::vec2, 3> uvs) {
@@ -57,11 +59,14 @@ bool ChartMask::addTriangle(std::array<glm::vec2, 3> uvs) {
         own = std::max(own, Rim);
     }
     std::ranges::sort(uvs, {}, [](glm::vec2 corner) { return corner.y; });
-    const auto firstCenterFrom = [](float place, int size) { return std::min(static_cast<int>(place + 0.5F), size); };
+    const auto firstCenterFrom = [](float place, int size) {
+        return std::min(static_cast<int>(place + 0.5F), size);
+    };
     const auto crossing = [](glm::vec2 a, glm::vec2 b, float y) {
         return a.x + ((b.x - a.x) * std::clamp((y - a.y) / std::max(b.y - a.y, 1e-9F), 0.0F, 1.0F));
     };
-    for (int row = std::max(firstCenterFrom(uvs[0].y, size_.y), 0); row < firstCenterFrom(uvs[2].y, size_.y); ++row) {
+    for (int row = std::max(firstCenterFrom(uvs[0].y, size_.y), 0);
+         row < firstCenterFrom(uvs[2].y, size_.y); ++row) {
         const float y = static_cast<float>(row) + 0.5F;
         const float side = y < uvs[1].y ? crossing(uvs[0], uvs[1], y) : crossing(uvs[1], uvs[2], y);
         const float across = crossing(uvs[0], uvs[2], y);
@@ -85,7 +90,8 @@ void ChartMask::findRims() {
             column[x] = std::min(std::min(above[x], below[x]), row[x]);
         }
         for (std::size_t x = 0; x < width; ++x) {
-            row[x] = std::min(row[x], std::max(Rim, std::min(std::min(column[x - 1], column[x + 1]), column[x])));
+            row[x] = std::min(
+                row[x], std::max(Rim, std::min(std::min(column[x - 1], column[x + 1]), column[x])));
         }
     }
 }
@@ -94,9 +100,12 @@ std::optional<ChartMask> ChartMask::of(std::span<const ChartFaces> faces, glm::i
     ChartMask mask(size);
     for (const ChartFaces& some : faces) {
         const Attribute<glm::vec2>& uvs = some.mesh->uvSets[some.uvSet];
-        const auto at = [&](std::uint32_t index) { return glm::vec2(some.uvTransform * glm::vec3(uvs.values[index], 1)); };
+        const auto at = [&](std::uint32_t index) {
+            return glm::vec2(some.uvTransform * glm::vec3(uvs.values[index], 1));
+        };
         const std::size_t first = some.clusters.front().first;
-        for (const glm::uvec3& t : some.mesh->cornersOf(uvs).subspan(first, some.clusters.back().first + some.clusters.back().count - first)) {
+        for (const glm::uvec3& t : some.mesh->cornersOf(uvs).subspan(
+                 first, some.clusters.back().first + some.clusters.back().count - first)) {
             if (!mask.addTriangle({at(t.x), at(t.y), at(t.z)})) {
                 return std::nullopt;
             }
@@ -125,7 +134,8 @@ Picture ChartMask::mend(const Picture& level) const {
                 column[x] = std::max(std::max(above[x], below[x]), row[x]);
             }
             for (int x = 0; x < size_.x; ++x) {
-                if (std::max(std::max(column[x - 1], column[x + 1]), column[x]) == row[x] || (round == 1 && row[x] != Filler)) {
+                if (std::max(std::max(column[x - 1], column[x + 1]), column[x]) == row[x] ||
+                    (round == 1 && row[x] != Filler)) {
                     continue;
                 }
                 TrustedMean mean;
@@ -147,8 +157,11 @@ Picture ChartMask::halve(const Picture& level) {
     for (int y = 0; y < next.size_.y; ++y) {
         for (int x = 0; x < next.size_.x; ++x) {
             // With an odd size, the texels of the second half lie one further on.
-            const glm::ivec2 at = 2 * glm::ivec2(x, y) + (size_ & 1) * glm::ivec2(2 * x >= next.size_.x, 2 * y >= next.size_.y);
-            const std::array under{indexOf(at.x, at.y), indexOf(at.x + 1, at.y), indexOf(at.x, at.y + 1), indexOf(at.x + 1, at.y + 1)};
+            const glm::ivec2 at =
+                2 * glm::ivec2(x, y) +
+                (size_ & 1) * glm::ivec2(2 * x >= next.size_.x, 2 * y >= next.size_.y);
+            const std::array under{indexOf(at.x, at.y), indexOf(at.x + 1, at.y),
+                                   indexOf(at.x, at.y + 1), indexOf(at.x + 1, at.y + 1)};
             Trust& trust = next.trust_[next.indexOf(x, y)] = trust_[under[0]];
             if (std::ranges::any_of(under, [&](std::size_t i) { return trust_[i] != trust; })) {
                 TrustedMean mean;
@@ -171,7 +184,8 @@ bool hasFlatTone(const Picture& picture) {
     }
     std::ranges::sort(sample);
     const std::size_t enough = sample.size() / 100;
-    return !std::ranges::equal(std::span(sample).first(sample.size() - enough), std::span(sample).subspan(enough), std::not_equal_to());
+    return !std::ranges::equal(std::span(sample).first(sample.size() - enough),
+                               std::span(sample).subspan(enough), std::not_equal_to());
 }
 
 } // namespace lamina::prepare

@@ -16,7 +16,8 @@ struct ChartFaces {
     glm::mat3 uvTransform;
 
     bool operator==(const ChartFaces& other) const {
-        return clusters.data() == other.clusters.data() && uvSet == other.uvSet && uvTransform == other.uvTransform;
+        return clusters.data() == other.clusters.data() && uvSet == other.uvSet &&
+               uvTransform == other.uvTransform;
     }
 };
 

@@ -27,7 +27,8 @@ MipChain::MipChain(const Image& image, int level, std::span<const ChartFaces> fa
         levels.push_back(next);
         next = halve(next);
     }
-    std::optional<ChartMask> mask = worthMending(faces, next) ? ChartMask::of(faces, next.size) : std::nullopt;
+    std::optional<ChartMask> mask =
+        worthMending(faces, next) ? ChartMask::of(faces, next.size) : std::nullopt;
     while (next.size != glm::ivec2(1)) {
         levels.push_back(mask ? mask->mend(next) : next);
         next = mask ? mask->halve(levels.back()) : halve(next);

@@ -140,7 +140,8 @@ TableRequest tableRequestOf(const Medium& medium) {
 
 /// The table integrates between samples, so thin, unshaded matter needs few.
 bool isHaze(const VolumeDraw& draw) {
-    return draw.mode == VolumeMode::Composite && !draw.refinesGlow() && draw.table->interpolate && draw.table->peakDepth < 0.25;
+    return draw.mode == VolumeMode::Composite && !draw.refinesGlow() && draw.table->interpolate &&
+           draw.table->peakDepth < 0.25;
 }
 
 double usualSamples(const VolumeDraw& draw) {
@@ -190,8 +191,7 @@ VolumeDraw makeVolumeDraw(const Scene& scene, std::size_t object, const Medium& 
     // The floor bounds the work for a volume whose voxels are slivers.
     const double floor =
         glm::length(extent) / (16.0 * std::max({volume->size.x, volume->size.y, volume->size.z}));
-    const double samples =
-        scene.samples.value_or(usualSamples(draw));
+    const double samples = scene.samples.value_or(usualSamples(draw));
     draw.step = draw.scale * std::max(smallestEdge(volume), floor) / samples;
     return draw;
 }

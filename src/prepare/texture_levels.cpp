@@ -57,8 +57,10 @@ struct Need {
         level = std::min(level, ownLevel);
         const glm::mat3 transform(lookup.mapping[0], lookup.mapping[1], lookup.mapping[3]);
         const bool affine = glm::transpose(transform)[2] == glm::vec3(0, 0, 1);
-        anywhere = anywhere || !lookup.uvSet || !affine || mesh.isPointCloud() || lookup.wrapU != lookup.wrapV ||
-                   (lookup.wrapU != Wrap::Repeat && (transform != glm::mat3(1) || lookup.wrapU == Wrap::Mirror));
+        anywhere = anywhere || !lookup.uvSet || !affine || mesh.isPointCloud() ||
+                   lookup.wrapU != lookup.wrapV ||
+                   (lookup.wrapU != Wrap::Repeat &&
+                    (transform != glm::mat3(1) || lookup.wrapU == Wrap::Mirror));
         if (!anywhere) {
             faces.push_back({&mesh, draw.clusters, *lookup.uvSet, transform});
             meshes.push_back(draw.mesh);
@@ -82,7 +84,8 @@ void loadTextures(const Plan& plan, const View& view, const std::stop_token& sto
     for (std::size_t i = 0; i < draws.size(); ++i) {
         for (const Lookup* lookup : draws[i]->paint.lookups()) {
             if (lookup->image) {
-                needs[lookup->image.get()].add(*draws[i], *lookup, levelFor(*lookup, densities[i], plan.levelBias));
+                needs[lookup->image.get()].add(*draws[i], *lookup,
+                                               levelFor(*lookup, densities[i], plan.levelBias));
             }
         }
     }

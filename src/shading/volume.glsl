@@ -67,7 +67,8 @@ LEAF Real riskPerStride() {
     return 0.028;
 }
 
-/// From near 0 on a steady slope to 1 on a ridge, where a step can miss the peak and the gradient turns.
+/// From near 0 on a steady slope to 1 on a ridge, where a step can miss the peak and the gradient
+/// turns.
 LEAF Real bendOf(Real start, Real middle, Real end) {
     Real first = middle - start;
     Real second = end - middle;
@@ -81,6 +82,8 @@ LEAF Mask tooHasty(Real beats, Real risk) {
 }
 
 LEAF Real nextBeats(Real beats, Real risk, Real opacitySoFar) {
-    Real usual = select(opacitySoFar > 0.75, select(opacitySoFar > 0.96, Real(16.0), Real(8.0)), Real(4.0));
-    return max(floor(min(beats * sqrt(riskPerStride() / max(risk, 1e-6)), min(2.0 * beats, usual))), 1.0);
+    Real usual =
+        select(opacitySoFar > 0.75, select(opacitySoFar > 0.96, Real(16.0), Real(8.0)), Real(4.0));
+    return max(floor(min(beats * sqrt(riskPerStride() / max(risk, 1e-6)), min(2.0 * beats, usual))),
+               1.0);
 }

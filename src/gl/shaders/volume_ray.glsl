@@ -86,7 +86,8 @@ vec4 stepTo_N(float place, float depthPerUnit) {
     Sample from = last_N;
     moveTo_N(entryAfter(from.entry, bin), place);
     bool numbers = !isnan(from.place) && !isnan(place);
-    return stepGlow(vec4(last_N.sums - from.sums), last_N.entry - from.entry, numbers ? depthPerUnit : 0.0);
+    return stepGlow(vec4(last_N.sums - from.sums), last_N.entry - from.entry,
+                    numbers ? depthPerUnit : 0.0);
 }
 
 vec4 stride_N(Span stretch) {
