@@ -32,6 +32,7 @@ add_custom_target(programs)
 
 add_subdirectory(src)
 add_subdirectory(apps/cli)
+add_subdirectory(bench)
 if(LAMINA_TESTS)
   enable_testing()
   add_subdirectory(tests)

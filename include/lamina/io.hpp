@@ -33,7 +33,7 @@ std::vector<Object> loadObjects(const std::filesystem::path& path, const ReadOpt
 /// Throws Error.
 Image loadImage(const std::filesystem::path& path, const LoadControl& control = {});
 
-/// Reads a 3D Slicer `.vp` file. Throws Error.
+/// Reads a 3D Slicer `.vp` or `.vp.json` file, or a ParaView colour map. Throws Error.
 TransferFunction loadTransferFunction(const std::filesystem::path& path,
                                       const LoadControl& control = {});
 

@@ -132,7 +132,7 @@ struct Scene {
     std::vector<glm::dvec4> clipPlanes = {};
 
     glm::ivec2 resolution{1024, 1024};
-    glm::vec3 background{0.13F, 0.14F, 0.16F};
+    glm::vec3 background{0.18F, 0.19F, 0.21F};
     /// Leaves the background clear.
     bool transparent = false;
     AntiAliasing antiAliasing = AntiAliasing::Auto;

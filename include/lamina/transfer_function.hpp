@@ -49,7 +49,9 @@ struct TransferFunction {
     VolumeShading shading = {};
     /// If false, a sample has the value of its nearest voxel, as labels need.
     bool interpolate = true;
-    /// Empty unless the function is as it was read from this file.
+    /// Whether the curves are stretched over the range of the volume that they are used on.
+    bool fitsData = false;
+    /// The file that it was read from, if any.
     std::filesystem::path path = {};
 
     bool operator==(const TransferFunction&) const = default;

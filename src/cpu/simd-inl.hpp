@@ -13,6 +13,7 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <numbers>
 
 #define LEAF HWY_INLINE HWY_MAYBE_UNUSED
 
@@ -142,8 +143,9 @@ LEAF Real exp2(Real x) {
     x = max(x, -120.0F);
     const Real whole = hn::Round(x.v);
     const Real f = x - whole;
-    const Real power = mulAdd(
-        mulAdd(mulAdd(mulAdd(0.00961813F, f, 0.0558386F), f, 0.240245F), f, 0.693137F), f, 1.0F);
+    const Real power = mulAdd(mulAdd(mulAdd(mulAdd(0.00961813F, f, 0.0558386F), f, 0.240245F), f,
+                                     std::numbers::ln2_v<float>),
+                              f, 1.0F);
     return fromBits(bitsOf(power) + shiftLeft<23>(rounded(whole)));
 }
 
@@ -157,7 +159,7 @@ LEAF Real log2(Real x) {
 }
 
 // clang-format off
-LEAF Real exp(Real x) { return exp2(x * 1.44269504F); }
+LEAF Real exp(Real x) { return exp2(x * std::numbers::log2e_v<float>); }
 LEAF Real pow(Real x, Real power) { return exp2(log2(x) * power); }
 
 struct Real2 {

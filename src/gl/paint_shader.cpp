@@ -151,10 +151,10 @@ private:
             code_ += "tangentLight = packedDirection(inTangentSpace(light, tangents(), normal));\n";
         }
         const std::string rgb = combinerCode(stage.rgb, false);
-        code_ +=
-            stage.rgb.operation == Operation::Dot3Rgba
-                ? fmt::format("previous = {}.xyzx;\n", rgb)
-                : fmt::format("previous = vec4({}, {}.x);\n", rgb, combinerCode(stage.alpha, true));
+        const std::string alpha =
+            stage.rgb.operation == Operation::Dot3Rgba ? rgb : combinerCode(stage.alpha, true);
+        code_ += fmt::format("previous = vec4(stageResult({}, {}.0), stageResult({}, {}.0).x);\n",
+                             rgb, stage.rgb.scale, alpha, stage.alpha.scale);
     }
 
     Shader* shader_;

@@ -124,6 +124,7 @@ Shader volumeShader(const prepare::Frame& frame, const RayLimits& limits,
 std::vector<prepare::Slab> slabsOf(const prepare::Frame& frame, const glm::dvec4& coordinate,
                                    double thickness) {
     std::vector<std::pair<Box, glm::dmat4>> boxes;
+    boxes.reserve(frame.plan.volumes.size());
     for (const VolumeDraw& draw : frame.plan.volumes) {
         boxes.emplace_back(draw.box, frame.view.worldToView * draw.indexToWorld);
     }

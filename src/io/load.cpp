@@ -1,5 +1,7 @@
+#include "base/text.hpp"
 #include "io/formats.hpp"
 #include "io/transfer/slicer_vp.hpp"
+#include "io/transfer/transfer_json.hpp"
 
 #include <lamina/io.hpp>
 
@@ -57,7 +59,10 @@ Image loadImage(const std::filesystem::path& path, const LoadControl& control) {
 TransferFunction loadTransferFunction(const std::filesystem::path& path,
                                       const LoadControl& control) {
     const io::File file = io::Reading({}, control).open(path);
-    TransferFunction function = io::blaming(path, [&] { return io::readSlicerVp(file.text()); });
+    const std::string_view text = trim(withoutByteOrderMark(file.text()));
+    const bool json = text.starts_with('{') || text.starts_with('[');
+    TransferFunction function = io::blaming(
+        path, [&] { return (json ? io::readTransferJson : io::readSlicerVp)(file.text()); });
     function.path = path;
     return function;
 }

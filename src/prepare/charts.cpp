@@ -22,7 +22,7 @@ public:
             ++count_;
         }
     }
-    Rgba mean() const { return Rgba((sum_ + count_ / 2) / count_); }
+    Rgba mean() const { return Rgba((sum_ + count_ / 2) / std::max(count_, 1)); }
 
     int best = 0;
 
@@ -60,7 +60,7 @@ bool ChartMask::addTriangle(std::array<glm::vec2, 3> uvs) {
     }
     std::ranges::sort(uvs, {}, [](glm::vec2 corner) { return corner.y; });
     const auto firstCenterFrom = [](float place, int size) {
-        return std::min(static_cast<int>(place + 0.5F), size);
+        return std::min((static_cast<int>(2 * place) + 1) / 2, size);
     };
     const auto crossing = [](glm::vec2 a, glm::vec2 b, float y) {
         return a.x + ((b.x - a.x) * std::clamp((y - a.y) / std::max(b.y - a.y, 1e-9F), 0.0F, 1.0F));

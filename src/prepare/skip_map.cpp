@@ -52,8 +52,8 @@ void spreadAlongRow(std::span<Distance> row) {
     const auto pass = [&](Distance& cell) {
         cell = static_cast<Distance>(distance = std::min<int>(cell, distance + 1));
     };
-    std::for_each(row.begin(), row.end(), pass);
-    std::for_each(row.rbegin(), row.rend(), pass);
+    std::ranges::for_each(row, pass);
+    std::ranges::for_each(row.rbegin(), row.rend(), pass);
 }
 
 } // namespace
@@ -81,8 +81,8 @@ SkipMap::SkipMap(const Cells& cells, const TransferTable& table, std::optional<f
                     [&](glm::vec2 range) { return counts(range) ? Distance{0} : furthest; });
                 if (const auto first = std::ranges::find(row, 0); first != row.end()) {
                     ends.emplace_back(first - row.begin(), y, z);
-                    ends.emplace_back(row.rend() - std::find(row.rbegin(), row.rend(), 0) - 1, y,
-                                      z);
+                    ends.emplace_back(
+                        row.rend() - std::ranges::find(row.rbegin(), row.rend(), 0) - 1, y, z);
                     spreadAlongRow(row);
                 }
             }

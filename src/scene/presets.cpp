@@ -246,7 +246,11 @@ TransferFunction unwindowed(const Volume& volume, const Classification& classifi
         if (own->color.points.empty() || own->opacity.points.empty() || !(own->unitDistance > 0)) {
             throw Error("a transfer function needs colours, opacities and a unit distance above 0");
         }
-        return *own;
+        TransferFunction function = *own;
+        function.fitsData = false;
+        return own->fitsData ? stretched(function, domainOf(function),
+                                         span(volume.range().x, volume.range().y))
+                             : function;
     }
     const auto& name = std::get<std::string>(classification.function);
     const auto* recipe =

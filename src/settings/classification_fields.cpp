@@ -58,6 +58,8 @@ const Fields<TransferFunction>& functionFields() {
         F("unit_distance", &TransferFunction::unitDistance, "In millimetres; 1 by default")
             .positive(),
         F("shading", &TransferFunction::shading, "Phong shading on the gradient"),
+        F("fits_data", &TransferFunction::fitsData,
+          "true stretches the curves over the volume's range"),
         F("interpolate", &TransferFunction::interpolate,
           "false takes the nearest voxel, as labels need"),
     };

@@ -32,9 +32,11 @@ protected:
     Renderer renderer;
 };
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type's name
 #define LAMINA_ENGINE_SUITE(Suite)                                                                 \
     using Suite = EngineTest;                                                                      \
     INSTANTIATE_TEST_SUITE_P(On, Suite, testing::ValuesIn(engines()),                              \
                              testing::PrintToStringParamName())
+// NOLINTEND(bugprone-macro-parentheses)
 
 } // namespace lamina::test

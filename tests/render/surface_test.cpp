@@ -32,9 +32,8 @@ TEST_P(Surfaces, EachFaceHasItsOwnImageAmongMany) {
     std::vector<glm::uvec3> triangles;
     std::vector<glm::uvec3> corners;
     for (int cell = 0; cell < side * side; ++cell) {
-        const MeshData piece =
-            quad({(cell % side / 4.0) - 1, (cell / side / 4.0) - 1, 0}, {0.25, 0, 0},
-                 {0, 0.25, 0}); // NOLINT(bugprone-integer-division)
+        const glm::vec2 corner = glm::vec2(glm::ivec2(cell % side, cell / side)) / 4.0F - 1.0F;
+        const MeshData piece = quad({corner, 0}, {0.25, 0, 0}, {0, 0.25, 0});
         positions.insert(positions.end(), piece.positions.begin(), piece.positions.end());
         for (const glm::uvec3 triangle : piece.triangles) {
             triangles.push_back(triangle + glm::uvec3(4 * cell));

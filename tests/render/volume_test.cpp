@@ -3,6 +3,8 @@
 
 #include <glm/gtc/matrix_transform.hpp>
 
+#include <numbers>
+
 namespace lamina::test {
 namespace {
 
@@ -174,7 +176,7 @@ TEST_P(Volumes, SkippingEmptySpaceLosesNoSpeck) {
     scene.camera.zoom = 1 / 16.5;
     scene.samples = 16;
     // The integral of -ln(1 - v/2) as v rises to 1 and falls again.
-    const double alpha = 1 - std::exp(-2 * (1 - std::log(2.0)));
+    const double alpha = 1 - std::exp(-2 * (1 - std::numbers::ln2));
     EXPECT_TRUE(matches(
         render(scene),
         [&](dvec2 p) {
