@@ -70,18 +70,18 @@ Bytes copyFile(const std::filesystem::path& path, int file, std::size_t size) {
 
 } // namespace
 
-Bytes readFile(const std::filesystem::path& path) {
-    // Without O_NONBLOCK, opening a pipe would wait for a writer.
-    const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY));
+Bytes readFile(const std::filesystem::path& path, std::size_t most) {
+    // Merely opening a device can set it going, and opening a pipe would wait for a writer.
     struct stat status = {};
-    if (file < 0 || fstat(file, &status) != 0) {
-        failWithErrno(path, "open it");
-    }
-    if (!S_ISREG(status.st_mode)) {
+    if (stat(path.c_str(), &status) == 0 && !S_ISREG(status.st_mode)) {
         throw FileError(path, S_ISDIR(status.st_mode) ? "is a folder, not a file"
                                                       : "is a device or a pipe, not a file");
     }
-    const auto size = static_cast<std::size_t>(status.st_size);
+    const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY));
+    if (file < 0 || fstat(file, &status) != 0) {
+        failWithErrno(path, "open it");
+    }
+    const auto size = std::min(most, static_cast<std::size_t>(status.st_size));
     constexpr std::size_t worthMapping = 256 << 10;
     return size < worthMapping ? copyFile(path, file, size) : mapFile(path, file, size);
 }

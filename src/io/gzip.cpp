@@ -1,19 +1,46 @@
 #include "io/gzip.hpp"
 
+#include "base/memory.hpp"
+#include "base/text.hpp"
+#include "io/limits.hpp"
+
 #include <lamina/error.hpp>
 
 #include <fmt/core.h>
 #include <isa-l/igzip_lib.h>
 
 #include <algorithm>
-#include <array>
 
 namespace lamina::io {
 namespace {
 
 class Inflater {
 public:
-    explicit Inflater(std::span<const std::byte> packed) : rest_(packed) { startMember(); }
+    explicit Inflater(std::span<const std::byte> packed, bool bare = false) : rest_(packed) {
+        startMember(bare ? ISAL_DEFLATE : isGzip(packed) ? ISAL_GZIP : ISAL_ZLIB);
+    }
+
+    void fill(std::span<std::byte> target, std::size_t before, std::size_t after) {
+        std::size_t found = drop(before);
+        found += read(target);
+        found += drop(after);
+        if (found < before + target.size() + after) {
+            throw Error(
+                fmt::format("the compressed data holds {} bytes, but the header promises {}", found,
+                            before + target.size() + after));
+        }
+        // The checksum is only met at the end of the stream.
+        drop(1 << 12);
+    }
+
+    std::size_t drop(std::size_t size) {
+        const Buffer<std::byte> scratch(std::min<std::size_t>(size, 1 << 20));
+        std::size_t done = 0;
+        for (std::size_t count = 1; done < size && count != 0; done += count) {
+            count = read(scratch.first(std::min(size - done, scratch.size())));
+        }
+        return done;
+    }
 
     /// Fills as much of `target` as the stream can, and returns that length.
     std::size_t read(std::span<std::byte> target) {
@@ -22,10 +49,10 @@ public:
         std::size_t done = 0;
         while (done < target.size()) {
             if (state_->block_state == ISAL_BLOCK_FINISH) {
-                if (!isGzip()) {
+                if (!isGzip(rest_)) {
                     break;
                 }
-                startMember();
+                startMember(ISAL_GZIP);
             }
             const auto offered = static_cast<std::uint32_t>(std::min(rest_.size(), step));
             const auto room = static_cast<std::uint32_t>(std::min(target.size() - done, 4 * step));
@@ -51,11 +78,9 @@ public:
     }
 
 private:
-    bool isGzip() const { return asText(rest_).starts_with("\x1F\x8B"); }
-
-    void startMember() {
+    void startMember(unsigned wrapper) {
         isal_inflate_init(state_.get());
-        state_->crc_flag = isGzip() ? ISAL_GZIP : ISAL_ZLIB;
+        state_->crc_flag = wrapper;
     }
 
     std::span<const std::byte> rest_;
@@ -65,20 +90,38 @@ private:
 
 } // namespace
 
-void inflateInto(std::span<const std::byte> packed, std::span<std::byte> target, std::size_t skip) {
+std::filesystem::path withoutGzSuffix(const std::filesystem::path& path) {
+    return lowercase(path.extension().native()) == ".gz" ? path.parent_path() / path.stem() : path;
+}
+
+void inflateInto(std::span<const std::byte> packed, std::span<std::byte> target, std::size_t before,
+                 std::size_t after) {
+    Inflater(packed).fill(target, before, after);
+}
+
+void inflateBareInto(std::span<const std::byte> packed, std::span<std::byte> target) {
+    Inflater(packed, true).fill(target, 0, 0);
+}
+
+Bytes gunzipStart(std::span<const std::byte> packed, std::size_t size) {
+    const Buffer<std::byte> start(size);
+    return start.share().slice(0, Inflater(packed).read(start));
+}
+
+Bytes gunzip(std::span<const std::byte> packed) {
+    // The trailer states the size of the last member, which is nearly always the only one.
+    constexpr std::size_t usualRatio = 50;
+    const std::size_t stated =
+        packed.size() < 4 ? 0 : loadUnaligned<std::uint32_t>(packed.last(4).data());
+    const Buffer<std::byte> guess(std::min(stated, usualRatio * packed.size()));
     Inflater inflater(packed);
-    std::array<std::byte, 1 << 14> scratch{};
-    std::size_t found = 0;
-    for (std::size_t count = 1; found < skip && count != 0; found += count) {
-        count = inflater.read(std::span(scratch).first(std::min(skip - found, scratch.size())));
-    }
-    found += inflater.read(target);
-    if (found < skip + target.size()) {
-        throw Error(fmt::format("the compressed data holds {} bytes, but the header promises {}",
-                                found, skip + target.size()));
-    }
-    // The checksum is only met at the end of the stream.
-    inflater.read(scratch);
+    const std::size_t found = inflater.read(guess);
+    // What the guess leaves over is counted before it gets any memory.
+    const auto packedSize = static_cast<double>(packed.size());
+    const std::size_t more =
+        inflater.drop(static_cast<std::size_t>(limits::unpackedBytes(packedSize)) - found + 1);
+    limits::checkUnpacked(packedSize, static_cast<double>(found + more));
+    return more == 0 ? guess.share().slice(0, found) : gunzipStart(packed, found + more);
 }
 
 void checkExpansion(std::size_t packedSize, double size) {

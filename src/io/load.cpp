@@ -1,4 +1,5 @@
 #include "base/text.hpp"
+#include "io/folder.hpp"
 #include "io/formats.hpp"
 #include "io/transfer/slicer_vp.hpp"
 #include "io/transfer/transfer_json.hpp"
@@ -10,15 +11,16 @@ namespace {
 
 std::vector<Image> imagesOf(const std::vector<Object>& objects) {
     std::vector<Image> images;
+    std::set<const void*> seen;
     for (const Object& object : objects) {
         const auto* surface = std::get_if<Surface>(&object.content);
-        if (surface == nullptr) {
+        if (surface == nullptr || !seen.insert(surface->mesh.identity()).second) {
             continue;
         }
         for (const Material& material : surface->mesh->materials) {
             for (const auto* map : {&material.colorMap, &material.alphaMap, &material.normalMap,
                                     &material.occlusionMap}) {
-                if (*map) {
+                if (*map && seen.insert((*map)->image.identity()).second) {
                     images.push_back((*map)->image);
                 }
             }
@@ -34,23 +36,23 @@ std::vector<Object> loadObjects(const std::filesystem::path& path, const ReadOpt
     std::vector<Object> objects;
     withThreads(control.threads, [&] {
         io::Reading reading(options, control);
-        objects = io::readObjects(reading.open(path), reading);
+        std::error_code ignored;
+        objects = is_directory(path, ignored) ? io::readFolder(path, reading)
+                                              : io::readObjects(reading.open(path), reading);
         reading.checkImages(imagesOf(objects));
         reading.progress(1);
     });
+    const std::string fileName = (path.has_filename() ? path : path.parent_path()).filename();
     for (std::size_t i = 0; i < objects.size(); ++i) {
         Object& object = objects[i];
         object.provenance = {path, options, i, objects.size(), object.transform};
-        if (object.name.empty()) {
-            object.name = path.filename().string();
-        }
+        object.name = printable(object.name.empty() ? fileName : object.name);
     }
     return objects;
 }
 
 Image loadImage(const std::filesystem::path& path, const LoadControl& control) {
-    const ReadOptions options;
-    io::Reading reading(options, control);
+    io::Reading reading({}, control);
     Image image = reading.image(path);
     reading.checkImages({image});
     return image;

@@ -8,31 +8,38 @@
 #include <lamina/io.hpp>
 
 #include <map>
+#include <mutex>
 #include <set>
 
 namespace lamina::io {
 
-/// A file whose contents are at hand.
-struct File {
-    std::filesystem::path path;
-    Bytes bytes;
-
-    std::string_view text() const { return asText(bytes); }
+/// One of several scans in a file or folder.
+struct Series {
+    int number = 0;
+    std::string description;
 };
 
-/// All that a reader may ask of the world while one input loads. One thread at a time uses it.
+/// All that a reader may ask of the world while one input loads. The const functions are
+/// thread-safe.
 class Reading {
 public:
-    Reading(const ReadOptions& options, const LoadControl& control)
-        : options_(&options), control_(&control) {}
+    Reading(ReadOptions options, const LoadControl& control)
+        : options_(std::move(options)), control_(&control) {}
 
-    const ReadOptions& options() const { return *options_; }
+    const ReadOptions& options() const { return options_; }
+    Storage& storage() { return storage_; }
+    const Storage& storage() const { return storage_; }
 
     File open(const std::filesystem::path& path) const;
     std::optional<std::filesystem::path> find(std::string_view reference,
                                               const std::filesystem::path& referrer) {
         return sideFiles_.find(reference, referrer);
     }
+    /// Opens a file of bare numbers, which nothing marks as such. So that a header cannot show just
+    /// any file as a picture, one outside its folder must be compressed or have the `promised`
+    /// size.
+    File openData(std::string_view reference, const std::filesystem::path& referrer,
+                  double promised);
     /// Says what is missing and where it was sought.
     static std::string notFound(std::string_view reference, const std::filesystem::path& referrer);
 
@@ -42,9 +49,15 @@ public:
     std::optional<Image> findImage(std::string_view reference,
                                    const std::filesystem::path& referrer);
     /// Starts to decode images that will probably be used. Their errors wait for `checkImages`.
-    void prefetch(const std::vector<Image>& images);
+    void prefetch(std::span<const std::string> references, const std::filesystem::path& referrer);
     /// Decodes the images at the scale that the first picture is likely to need.
     void checkImages(const std::vector<Image>& images);
+
+    /// The index of the series that the options name, or else 0 with a warning that lists them all.
+    /// The first choice uses the option up.
+    std::size_t chooseSeries(const std::filesystem::path& file, std::span<const Series> series);
+    /// The time point that the options name, or else 0 with a warning if there are more.
+    std::size_t chooseTime(const std::filesystem::path& file, std::size_t count);
 
     /// Each distinct message is passed on once.
     void warn(const std::filesystem::path& file, std::string_view message);
@@ -54,9 +67,11 @@ public:
 private:
     int likelyLevel(const std::vector<Image>& images) const;
 
-    const ReadOptions* options_;
+    ReadOptions options_;
     const LoadControl* control_;
-    SideFiles sideFiles_;
+    mutable std::mutex callbacks_;
+    Storage storage_;
+    SideFiles sideFiles_{storage_};
     std::map<std::filesystem::path, Image> images_;
     std::set<std::string> warnings_;
     BackgroundTasks decoding_;

@@ -4,7 +4,7 @@
 #include "io/file_error.hpp"
 
 #include <algorithm>
-#include <deque>
+#include <charconv>
 #include <tuple>
 
 namespace lamina::io {
@@ -15,6 +15,7 @@ namespace fs = std::filesystem;
 // A model in a home folder must not start a search of the whole disk.
 constexpr int deepestSearch = 4;
 constexpr std::size_t mostEntriesSearched = 20'000;
+constexpr std::size_t longestName = 4096;
 
 /// How many folder names, counted from the end, two paths share.
 std::ptrdiff_t sharedEnding(const fs::path& a, const fs::path& b) {
@@ -24,54 +25,77 @@ std::ptrdiff_t sharedEnding(const fs::path& a, const fs::path& b) {
     return std::count(x.rbegin(), differs, '/');
 }
 
+/// URLs write a space as %20.
+std::string withoutEscapes(std::string_view url) {
+    std::string name;
+    for (std::size_t i = 0; i < url.size(); ++i) {
+        unsigned char code = 0;
+        const bool escape =
+            url[i] == '%' && i + 2 < url.size() &&
+            std::from_chars(&url[i + 1], &url[i + 1] + 2, code, 16).ptr == &url[i + 1] + 2;
+        name += escape ? static_cast<char>(code) : url[i];
+        i += escape ? 2 : 0;
+    }
+    return name;
+}
+
 } // namespace
+
+bool isUrl(std::string_view reference) {
+    // One letter before the colon is a Windows drive.
+    const auto colon = reference.find("://");
+    return colon != std::string::npos && colon > 1 &&
+           lowercase(reference.substr(0, colon)) != "file";
+}
 
 const SideFiles::Index& SideFiles::filesBelow(const fs::path& folder) {
     const auto [known, isNew] = indexes_.try_emplace(folder);
-    Index& index = known->second;
-    std::deque<std::pair<fs::path, int>> pending;
     if (isNew) {
-        pending.emplace_back(folder, 0);
-    }
-    for (std::size_t seen = 0; !pending.empty() && seen < mostEntriesSearched;
-         pending.pop_front()) {
-        const auto [next, depth] = pending.front();
-        std::error_code error;
-        for (fs::directory_iterator entry(next, error); entry != fs::directory_iterator();
-             entry.increment(error), ++seen) {
-            if (!entry->is_directory(error)) {
-                index.emplace(lowercase(entry->path().filename().native()), entry->path());
-            } else if (depth < deepestSearch) {
-                pending.emplace_back(entry->path(), depth + 1);
-            }
+        for (const fs::path& path :
+             storage_->list(folder, deepestSearch, mostEntriesSearched).files) {
+            known->second.emplace(lowercase(path.filename().native()), path);
         }
     }
-    return index;
+    return known->second;
 }
 
 std::optional<fs::path> SideFiles::find(std::string_view reference, const fs::path& referrer) {
-    std::string name(reference);
-    if (lowercase(name).starts_with("file://")) {
-        name.erase(0, std::string_view("file://").size());
-    } else if (const auto colon = name.find("://"); colon != std::string::npos && colon > 1) {
+    if (lowercase(reference).starts_with("file://")) {
+        reference.remove_prefix(std::string_view("file://").size());
+    } else if (isUrl(reference)) {
         throw FileError(referrer,
                         "refers to " + excerpt(reference) + ", and Lamina fetches no URLs");
     }
+    const auto found = findName(std::string(reference), referrer);
+    const std::string unescaped = withoutEscapes(reference);
+    return found || unescaped == reference ? found : findName(unescaped, referrer);
+}
+
+std::optional<fs::path> SideFiles::findName(std::string name, const fs::path& referrer) {
+    if (name.empty() || name.size() > longestName || name.find('\0') != std::string::npos) {
+        return std::nullopt;
+    }
     std::ranges::replace(name, '\\', '/');
     const fs::path written(name);
-    const fs::path folder = referrer.has_parent_path() ? referrer.parent_path() : ".";
+    const fs::path folder = folderOf(referrer);
+    // What came in an archive can name nothing outside it.
+    const bool packed = storage_->isPacked(referrer);
+    const auto isThere = [&](const fs::path& path) {
+        std::error_code error;
+        return packed ? storage_->isPacked(path) : exists(path, error);
+    };
 
     // A copy beside the model comes before whatever an absolute path names on this machine.
-    std::error_code error;
-    const fs::path beside = folder / written.filename();
-    if (written.is_absolute() && is_regular_file(beside, error)) {
-        return beside;
+    if (written.is_absolute() && isThere(folder / written.filename())) {
+        return folder / written.filename();
     }
-    if (exists(folder / written, error)) {
+    if (isThere(folder / written)) {
         return folder / written;
     }
+    const std::string key = lowercase(written.filename().native());
+    const bool elsewhereInArchive = packed && !filesBelow(folder).contains(key);
     const auto [first, end] =
-        filesBelow(folder).equal_range(lowercase(written.filename().native()));
+        filesBelow(elsewhereInArchive ? storage_->archive() : folder).equal_range(key);
     const auto rank = [&](const Index::value_type& entry) {
         const fs::path& path = entry.second;
         return std::tuple(-sharedEnding(path, "/" / written),

@@ -1,9 +1,11 @@
-#include "io/reader_test.hpp"
+#include "io/tiff_file.hpp"
 
 #include <lamina/error.hpp>
 
 #include <png.h>
+#include <stb/stb_image_write.h>
 #include <turbojpeg.h>
+#include <webp/encode.h>
 
 #include <sys/stat.h>
 
@@ -98,6 +100,40 @@ TEST_F(Images, EachKindOfPngMatchesItsPlainTwin) {
         difference(pngFile(size, PNG_FORMAT_RGBA_COLORMAP, grey.data(), palette), gradient(true)),
         0);
     expectCutsRefused(pngFile(size, PNG_FORMAT_RGBA, clear.data()), 20);
+}
+
+TEST_F(Images, TiffWebpBmpAndTgaMatchTheirPlainTwin) {
+    std::vector<Rgba> pixels = gradient();
+    pixels[7].a = 100;
+    std::uint8_t* packed = nullptr;
+    const std::size_t length =
+        WebPEncodeLosslessRGBA(&pixels[0].r, size.x, size.y, 4 * size.x, &packed);
+    const std::string webp(packed, packed + length);
+    WebPFree(packed);
+    const auto append = [](void* file, void* data, int count) {
+        static_cast<std::string*>(file)->append(static_cast<const char*>(data), count);
+    };
+    std::string bmp;
+    std::string tga;
+    stbi_write_bmp_to_func(append, &bmp, size.x, size.y, 4, pixels.data());
+    stbi_write_tga_to_func(append, &tga, size.x, size.y, 4, pixels.data());
+    const TiffFile tiff{
+        .size = {size, 1}, .values = bytesOf(pixels), .samples = 4, .compression = COMPRESSION_LZW};
+    for (const std::string& file : {webp, bmp, tga, tiff.bytes()}) {
+        EXPECT_EQ(difference(file, pixels), 0) << printable(file.substr(0, 4));
+        expectCutsRefused(file, 40);
+    }
+}
+
+TEST_F(Images, AGifIsReadAndFalseSizesAreRefused) {
+    // A red pixel and a blue one.
+    const std::string gif(
+        "GIF89a\2\0\1\0\x80\0\0\xFF\0\0\0\0\xFF,\0\0\0\0\2\0\1\0\0\2\2\x44\x0A\0;", 35);
+    EXPECT_THAT(loadImage(write("a.gif", gif)).decode(0).picture.pixels, ElementsAre(red, blue));
+    expectCutsRefused(gif, 2);
+    const Path huge = write("a.gif", std::string(gif).replace(6, 4, "\xFF\x3F\xFF\x3F"));
+    EXPECT_THAT([&] { loadImage(huge); },
+                ThrowsMessage<Error>(HasSubstr("too short for the 16383")));
 }
 
 TEST_F(Images, SavedPicturesAreReadByLibpngAndByLamina) {

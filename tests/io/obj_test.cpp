@@ -80,6 +80,11 @@ TEST_F(Obj, UntidyTextGivesTheSameFaces) {
     }
 }
 
+TEST_F(Obj, OneFinalZeroIsZBrushsAndManyAreAnUnfinishedCopy) {
+    EXPECT_EQ(faces(write("m.obj", triangle + '\0')).size(), 1U);
+    EXPECT_THAT(refusal(write("m.obj", triangle + std::string(99, '\0'))), HasSubstr("line 8"));
+}
+
 TEST_F(Obj, EverySpellingOfAVertexAndAFaceIsRead) {
     const auto clean = faces(write("a.obj", triangle));
     for (const char* text : {"v 0 0 0\nv +1.0 0 0\nv 0 1000E-3 -0\nf -3 -2 -1\n",
@@ -138,6 +143,41 @@ TEST_F(Obj, ArtecImagesAndGivenTexturesGoToMaterialsInOrderOfFirstUse) {
     options.textures = {second, first};
     EXPECT_EQ(faces("scan.obj").at(0).texel, green);
     EXPECT_EQ(faces("scan.obj").at(1).texel, red);
+}
+
+TEST_F(Obj, EachUdimTileHasItsOwnImageAndOtherUvsRepeat) {
+    const auto secondFace = [&](const std::string& name) {
+        model("map_Kd " + name);
+        return faces(
+                   write("m.obj", folder.read("m.obj") + "vt 1 1\nvt 2 1\nvt 1 2\nf 2/4 1/5 3/6\n"))
+            .at(1);
+    };
+    write("skin.1001.png", pngFile(red));
+    write("skin_u1_v1.png", pngFile(red));
+    EXPECT_EQ(secondFace("skin.1001.png").texel, red);
+    EXPECT_EQ(secondFace("skin.1001.png").uvs[1], glm::vec2(2, 1));
+    write("skin.1012.png", pngFile(green));
+    write("skin_u2_v2.png", pngFile(green));
+    for (const char* name :
+         {"skin.1001.png", "skin.<UDIM>.png", "skin_u1_v1.png", "skin_<UVTILE>.png"}) {
+        EXPECT_EQ(secondFace(name).texel, green) << name;
+        EXPECT_EQ(secondFace(name).uvs[1], glm::vec2(1, 0)) << name;
+        EXPECT_EQ(faces("m.obj").at(0).texel, red) << name;
+        EXPECT_THAT(warnings, IsEmpty());
+    }
+}
+
+TEST_F(Obj, VerticesAloneAreAPointCloudUnlessTheFileIsEvidentlyCut) {
+    const std::string points = "v 0.00 0.00 0.00 1 0 0.0\nv 1.00 0.00 0.00 0 1 0.0";
+    for (const char* ending : {"", "\n", "\np 1 2\n"}) {
+        EXPECT_THAT(mesh(write("m.obj", points + ending)).colors.values, ElementsAre(red, green));
+        EXPECT_THAT(warnings, IsEmpty());
+    }
+    write("m.mtl", "newmtl skin\n");
+    for (const std::string& cut : {points + "\nv 0.00 1.00 0.", points + "\nvn 0 0 1\n",
+                                   "# Faces: 12\n" + points, "mtllib m.mtl\n" + points}) {
+        EXPECT_THAT(refusal(write("m.obj", cut)), HasSubstr("cut short")) << cut;
+    }
 }
 
 TEST_F(Obj, MapCoordinatesKeepMillimetres) {

@@ -33,9 +33,9 @@ Face faceOf(const Object& object, const Material& material, std::size_t triangle
     return face;
 }
 
-std::string deflated(std::string_view data, int windowBits) {
+std::string deflated(std::string_view data, int windowBits, int level) {
     z_stream stream{};
-    deflateInit2(&stream, 1, Z_DEFLATED, windowBits, 8, Z_DEFAULT_STRATEGY);
+    deflateInit2(&stream, level, Z_DEFLATED, windowBits, 8, Z_DEFAULT_STRATEGY);
     std::string packed(deflateBound(&stream, data.size()), '\0');
     stream.next_in = reinterpret_cast<const Bytef*>(data.data());
     stream.avail_in = static_cast<uInt>(data.size());
@@ -45,6 +45,22 @@ std::string deflated(std::string_view data, int windowBits) {
     packed.resize(stream.total_out);
     deflateEnd(&stream);
     return packed;
+}
+
+/// `make fuzz` starts from the small files that the tests write.
+void keepAsFuzzSeed(const Path& file) {
+    const char* corpus = std::getenv("LAMINA_FUZZ_CORPUS");
+    std::error_code error;
+    if (corpus != nullptr && file.has_extension() && file_size(file, error) < 8192) {
+        static int count = 0;
+        const Path target = corpus / Path(file.extension().string().substr(1));
+        create_directories(target);
+        copy_file(file, target / fmt::format("test-{}", count++), error);
+        if (file.extension() == ".png" || file.extension() == ".mtl") {
+            create_directories(corpus / Path("side"));
+            copy_file(file, corpus / Path("side") / file.filename(), error);
+        }
+    }
 }
 
 } // namespace
@@ -180,12 +196,12 @@ std::string replaced(std::string text, std::string_view from, std::string_view t
     return text;
 }
 
-std::string gzipped(std::string_view data) {
-    return deflated(data, MAX_WBITS + 16);
+std::string gzipped(std::string_view data, int level) {
+    return deflated(data, MAX_WBITS + 16, level);
 }
 
 std::string zlibPacked(std::string_view data) {
-    return deflated(data, MAX_WBITS);
+    return deflated(data, MAX_WBITS, 6);
 }
 
 std::string pngFile(glm::ivec2 size, unsigned format, const void* pixels,
@@ -205,6 +221,12 @@ std::string pngFile(glm::ivec2 size, unsigned format, const void* pixels,
 
 std::string pngFile(Rgba color) {
     return pngFile({1, 1}, PNG_FORMAT_RGBA, &color);
+}
+
+Path ReaderTest::write(const Path& name, std::string_view contents) {
+    Path file = folder.write(name, contents);
+    keepAsFuzzSeed(file);
+    return file;
 }
 
 void ReaderTest::writeAtlases() {
@@ -232,7 +254,7 @@ void ReaderTest::expectCutsRefused(const Path& name, std::string_view contents, 
     ASSERT_EQ(refusal(write(name, contents)), "opened");
     const std::size_t end = contents.size() - slack;
     for (std::size_t length = 0; length < end; length += 1 + ((end - length) / 100)) {
-        ASSERT_THAT(refusal(write(name, contents.substr(0, length))),
+        ASSERT_THAT(refusal(folder.write(name, contents.substr(0, length))),
                     HasSubstr(name.filename().string()))
             << "cut to " << length << " of " << contents.size() << " bytes";
     }

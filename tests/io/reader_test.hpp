@@ -82,7 +82,7 @@ std::string bytesOf(const std::vector<T>& values, std::endian order = std::endia
 }
 
 std::string replaced(std::string text, std::string_view from, std::string_view to);
-std::string gzipped(std::string_view data);
+std::string gzipped(std::string_view data, int level = 1);
 std::string zlibPacked(std::string_view data);
 /// `format` is one of libpng's PNG_FORMAT values.
 std::string pngFile(glm::ivec2 size, unsigned format, const void* pixels,
@@ -92,7 +92,7 @@ std::string pngFile(Rgba color);
 /// Writes files into a fresh folder and opens them as a user of the library does.
 class ReaderTest : public testing::Test {
 protected:
-    Path write(const Path& name, std::string_view contents) { return folder.write(name, contents); }
+    Path write(const Path& name, std::string_view contents);
     /// Writes 0.png, 1.png and 2.png in red, green and blue.
     void writeAtlases();
 

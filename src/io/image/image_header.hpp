@@ -4,6 +4,7 @@
 #include "io/file.hpp"
 
 #include <lamina/image.hpp>
+#include <lamina/volume.hpp>
 
 namespace lamina::io {
 
@@ -11,9 +12,15 @@ namespace lamina::io {
 struct ImageHeader {
     glm::ivec2 size;
     Image::Decoder decoder;
+    /// An image with one channel can also give its stored values, as a slice of a volume needs.
+    std::optional<VoxelType> valueType = {};
+    std::function<void(std::span<std::byte>)> decodeValues = {};
 };
 
-/// Checks the size against the limits, and makes the decoder's errors name `path`.
+/// Throws Error for a size past the limit, or with more pixels than the file could hold.
+void checkImageSize(glm::ivec2 size, double mostHeld = std::numeric_limits<double>::infinity());
+
+/// Makes the decoder's errors name `path`.
 Image lazyImage(ImageHeader header, const std::filesystem::path& path);
 
 inline Buffer<Rgba> pixelBuffer(glm::ivec2 size) {

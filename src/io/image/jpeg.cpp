@@ -84,6 +84,8 @@ ImageHeader readJpeg(const Bytes& bytes) {
     if (size.x < 1) {
         throw Error("bad JPEG data: the file ends before its pixels");
     }
+    // A block of 64 pixels takes at least one bit, but for arithmetic coding, which nothing writes.
+    checkImageSize(size, 512.0 * static_cast<double>(bytes.size()));
     const bool inks = space == TJCS_CMYK || space == TJCS_YCCK;
     return {size, [=](int level) { return decodeJpeg(bytes, size, inks, level); }};
 }

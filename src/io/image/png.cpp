@@ -34,13 +34,22 @@ ImageHeader readPng(const Bytes& bytes) {
     checkExpansion(bytes.size(),
                    static_cast<double>(header.width) * header.height * header.bit_depth / 8);
     const glm::ivec2 size(header.width, header.height);
-    return {size, [=](int) {
-                const Buffer<Rgba> pixels = pixelBuffer(size);
-                checkPng(spng_decode_image(openPng(bytes).get(), pixels.data(), pixels.size_bytes(),
-                                           SPNG_FMT_RGBA8, SPNG_DECODE_TRNS));
-                releasePages(bytes);
-                return Picture{size, pixels.share()};
-            }};
+    checkImageSize(size);
+    const auto decode = [bytes](std::span<std::byte> target, int format, int flags) {
+        checkPng(
+            spng_decode_image(openPng(bytes).get(), target.data(), target.size(), format, flags));
+        releasePages(bytes);
+    };
+    ImageHeader image{size, [=](int) {
+                          const Buffer<Rgba> pixels = pixelBuffer(size);
+                          decode(std::as_writable_bytes(pixels), SPNG_FMT_RGBA8, SPNG_DECODE_TRNS);
+                          return Picture{size, pixels.share()};
+                      }};
+    if (header.color_type == SPNG_COLOR_TYPE_GRAYSCALE && header.bit_depth >= 8) {
+        image.valueType = header.bit_depth == 8 ? VoxelType::UInt8 : VoxelType::UInt16;
+        image.decodeValues = [=](std::span<std::byte> target) { decode(target, SPNG_FMT_PNG, 0); };
+    }
+    return image;
 }
 
 } // namespace lamina::io

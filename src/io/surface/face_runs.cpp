@@ -4,7 +4,6 @@
 #include "base/parallel.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <tuple>
 
 namespace lamina::io {
@@ -98,23 +97,6 @@ std::vector<Object> splitIntoObjects(MeshData whole, std::vector<FaceRun> runs,
         first = end;
     }
     return objects;
-}
-
-glm::dvec3 chooseOrigin(std::span<const glm::dvec3> positions) {
-    glm::dvec3 origin(0);
-    for (int axis = 0; axis < 3; ++axis) {
-        // The median, because some files hold an unused vertex at zero.
-        std::vector<double> values;
-        for (std::size_t i = 0; i < positions.size(); i += (positions.size() / 64) + 1) {
-            if (std::isfinite(positions[i][axis])) {
-                values.push_back(positions[i][axis]);
-            }
-        }
-        std::ranges::sort(values);
-        const double median = values.empty() ? 0 : values[values.size() / 2];
-        origin[axis] = std::abs(median) < 256 ? 0 : std::round(median);
-    }
-    return origin;
 }
 
 } // namespace lamina::io

@@ -28,7 +28,4 @@ std::vector<Object> splitIntoObjects(MeshData whole, std::vector<FaceRun> runs,
                                      std::span<const std::string> objectNames,
                                      std::span<const std::string> groupNames);
 
-/// A point near `positions` to subtract from them all; zero if floats will do without.
-glm::dvec3 chooseOrigin(std::span<const glm::dvec3> positions);
-
 } // namespace lamina::io

@@ -1,6 +1,7 @@
 #include "io/surface/mtl.hpp"
 
 #include "base/text.hpp"
+#include "io/text_file.hpp"
 
 #include <fmt/core.h>
 
@@ -112,7 +113,7 @@ bool isNormalMap(const Image& image) {
 MtlLibrary readMtl(const File& file) {
     MtlLibrary library;
     MtlMaterial* material = nullptr;
-    std::string_view rest = withoutByteOrderMark(file.text());
+    std::string_view rest = blaming(file.path, [&] { return plainText(file); });
     for (int number = 1; !rest.empty(); ++number) {
         std::string_view line = takeLine(rest);
         const std::string keyword = lowercase(takeWord(line));
@@ -122,7 +123,7 @@ MtlLibrary readMtl(const File& file) {
                 material->file = file.path;
             } else if (!keyword.starts_with('#') && printable(keyword) != keyword &&
                        !rest.empty()) {
-                throw Error(excerpt(keyword) + " is not an MTL statement");
+                throw Error("this is not MTL text");
             } else if (material != nullptr) {
                 applyStatement(keyword, line, *material);
             }

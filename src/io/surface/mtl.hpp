@@ -20,6 +20,10 @@ struct MtlMaterial {
     std::optional<MtlMap> alphaMap;
     std::optional<MtlMap> bumpMap;
     std::optional<MtlMap> occlusionMap;
+
+    std::array<std::optional<MtlMap>*, 4> maps() {
+        return {&colorMap, &alphaMap, &bumpMap, &occlusionMap};
+    }
 };
 
 using MtlLibrary = std::map<std::string, MtlMaterial, std::less<>>;

@@ -1,8 +1,8 @@
 #include "io/surface/obj_contents.hpp"
 
-#include "base/memory.hpp"
 #include "base/parallel.hpp"
 #include "base/text.hpp"
+#include "io/text_file.hpp"
 
 #include <lamina/error.hpp>
 
@@ -10,41 +10,53 @@
 
 #include <algorithm>
 #include <atomic>
-#include <cmath>
 
 namespace lamina::io {
 namespace {
 
 constexpr std::array<std::string_view, 3> arrayNames{"vertex", "texture coordinate", "normal"};
 
-/// Makes room for `added` values, and for `growth` times as many to follow. Room that is never
-/// written costs no memory, and spares the copies of a growing vector.
-template <class T> void makeRoom(std::vector<T>& values, std::size_t added, double growth) {
-    if (values.size() + added > values.capacity()) {
-        const auto expected = static_cast<std::size_t>(1.25 * growth * static_cast<double>(added));
-        values.reserve((2 * values.size()) + added + expected);
-        preferLargePages(values.data(), values.capacity() * sizeof(T));
-    }
-}
-
-template <class T>
-void appendAll(std::vector<T>& values, const std::vector<T>& added, double growth) {
-    makeRoom(values, added.size(), growth);
-    values.insert(values.end(), added.begin(), added.end());
-}
-
 /// OBJ colours run to 1, but some scanners write bytes.
 std::vector<Rgba> toBytes(const std::vector<glm::vec3>& colors, std::size_t count) {
     const bool bytes =
         std::ranges::any_of(colors, [](glm::vec3 c) { return std::max({c.r, c.g, c.b}) >= 2; });
-    std::vector<Rgba> result(count, Rgba(204, 204, 204, 255));
+    std::vector<Rgba> result(count, plainGrey);
     for (std::size_t i = 0; i < colors.size(); ++i) {
-        if (colors[i].r > -1 && !std::isnan(colors[i].g) && !std::isnan(colors[i].b)) {
-            result[i] =
-                Rgba(glm::clamp(colors[i] * (bytes ? 1.0F : 255.0F), 0.0F, 255.0F) + 0.5F, 255);
+        if (colors[i].r > -1) {
+            result[i] = toRgba({colors[i], 255}, bytes ? 255 : 1);
         }
     }
     return result;
+}
+
+bool endsInsideLine(std::string_view text) {
+    return text.back() != '\n' && text.back() != '\r';
+}
+
+/// Whether the last two lines have as many words, and as many decimals in the last one.
+bool lastLinesAreAlike(std::string_view text) {
+    const auto takeShape = [&] {
+        const std::size_t start = text.find_last_of("\r\n") + 1;
+        const auto line = words(text.substr(start));
+        text = trim(text.substr(0, start));
+        const std::string_view last = line.empty() ? "" : line.back();
+        return std::pair(line.size(), last.size() - std::min(last.find('.'), last.size()));
+    };
+    const auto last = takeShape();
+    return last == takeShape();
+}
+
+/// MeshLab and others start with a comment such as "# Faces: 2000".
+bool commentCountsFaces(std::string_view text) {
+    for (std::string_view head = text.substr(0, 2048); !head.empty();) {
+        const std::string line = lowercase(takeLine(head));
+        const auto label = line.find("faces:");
+        if (line.starts_with('#') && label != std::string::npos &&
+            toInteger(line.substr(label + 6)) > 0) {
+            return true;
+        }
+    }
+    return false;
 }
 
 } // namespace
@@ -58,14 +70,8 @@ std::uint32_t NameList::indexOf(std::string_view name) {
     return known->second;
 }
 
-void ObjContents::fail(const char* at, std::string_view cause) const {
-    const std::string_view before(text_.begin(), at);
-    const auto lines = std::max(std::ranges::count(before, '\n'), std::ranges::count(before, '\r'));
-    throw Error(fmt::format("line {}: {}", lines + 1, cause));
-}
-
 std::size_t ObjContents::countOf(ObjArray array) const {
-    return std::array{positions_.size(), uvs_.size(), normals_.size()}.at(array);
+    return std::array{positions_.values.size(), uvs_.size(), normals_.size()}.at(array);
 }
 
 void ObjContents::appendIndices(ObjChunk::Indices& indices, ObjArray array,
@@ -75,8 +81,8 @@ void ObjContents::appendIndices(ObjChunk::Indices& indices, ObjArray array,
     }
     const auto before = static_cast<std::uint32_t>(countOf(array));
     if (before + indices.lowestRelative.index < 0) {
-        fail(indices.lowestRelative.at,
-             fmt::format("a face counts back past the first {}", arrayNames.at(array)));
+        failAt(text_, indices.lowestRelative.at,
+               fmt::format("a face counts back past the first {}", arrayNames.at(array)));
     }
     if (indices.anyRelative) {
         anyRelative_.at(array) = true;
@@ -117,13 +123,12 @@ void ObjContents::appendEvents(const ObjChunk& chunk, std::uint32_t firstTriangl
 
 void ObjContents::append(ObjChunk& chunk, std::string_view piece) {
     if (chunk.fault.at != nullptr) {
-        fail(chunk.fault.at, chunk.fault.cause);
+        failAt(text_, chunk.fault.at, chunk.fault.cause);
     }
-    const double growth =
-        static_cast<double>(text_.end() - piece.end()) / static_cast<double>(piece.size() + 1);
+    const double growth = growthAfter(piece, text_);
     const std::size_t firstTriangle = corners_[ObjPositions].size();
     if (firstTriangle > ObjChunk::absent) {
-        fail(piece.begin(), "there are too many faces");
+        failAt(text_, piece.begin(), "there are too many faces");
     }
     for (const ObjArray array : {ObjPositions, ObjUvs, ObjNormals}) {
         appendIndices(chunk.indices.at(array), array, firstTriangle, growth);
@@ -135,16 +140,10 @@ void ObjContents::append(ObjChunk& chunk, std::string_view piece) {
     appendEvents(chunk, static_cast<std::uint32_t>(firstTriangle));
 
     if (!chunk.colors.empty()) {
-        colors_.resize(positions_.size(), glm::vec3(-1));
+        colors_.resize(positions_.values.size(), glm::vec3(-1));
         appendAll(colors_, chunk.colors, growth);
     }
-    if (positions_.empty()) {
-        origin_ = chooseOrigin(chunk.positions);
-    }
-    makeRoom(positions_, chunk.positions.size(), growth);
-    for (const glm::dvec3& position : chunk.positions) {
-        positions_.emplace_back(position - origin_);
-    }
+    positions_.append(chunk.positions, growth);
     appendAll(uvs_, chunk.uvs, growth);
     appendAll(normals_, chunk.normals, growth);
 }
@@ -153,8 +152,9 @@ void ObjContents::checkIndices() const {
     for (const ObjArray array : {ObjPositions, ObjUvs, ObjNormals}) {
         const ObjChunk::Reach& highest = highest_.at(array);
         if (highest.index > static_cast<std::int64_t>(countOf(array))) {
-            fail(highest.at, fmt::format("a face uses {} {}, but the file has only {}",
-                                         arrayNames.at(array), highest.index, countOf(array)));
+            failAt(text_, highest.at,
+                   fmt::format("a face uses {} {}, but the file has only {}", arrayNames.at(array),
+                               highest.index, countOf(array)));
         }
     }
     // OBJ states no counts. A file cut among its faces gives itself away by a last line without an
@@ -165,11 +165,10 @@ void ObjContents::checkIndices() const {
         return !corners_.at(array).empty() && !anyRelative_.at(array) &&
                unused > 100 + (countOf(array) / 100);
     };
-    if (text_.back() != '\n' && text_.back() != '\r' &&
-        (leftOver(ObjPositions) || leftOver(ObjUvs))) {
-        fail(text_.end(),
-             "the file seems cut short: it ends inside a line, and no face uses its last "
-             "vertices (if it is whole, end it with a line break)");
+    if (endsInsideLine(text_) && (leftOver(ObjPositions) || leftOver(ObjUvs))) {
+        failAt(text_, text_.end(),
+               "the file seems cut short: it ends inside a line, and no face uses its last "
+               "vertices (if it is whole, end it with a line break)");
     }
 }
 
@@ -193,11 +192,26 @@ bool ObjContents::fillAbsent(ObjArray array) {
     return any;
 }
 
+/// A mesh that was cut among its vertices looks like a point cloud, but for these signs.
+void ObjContents::checkPointCloud() const {
+    if (positions_.values.empty()) {
+        failAt(text_, text_.end(), "the file ends without any vertices or faces");
+    }
+    if (!uvs_.empty() || !material_.empty() || commentCountsFaces(text_) ||
+        (!normals_.empty() && normals_.size() != positions_.values.size())) {
+        failAt(text_, text_.end(), "the file ends without any faces; it seems cut short");
+    }
+    if (endsInsideLine(text_) && !lastLinesAreAlike(text_)) {
+        failAt(
+            text_, text_.end(),
+            "the file seems cut short: it has no faces, and ends inside a line (if it is a whole "
+            "point cloud, end it with a line break)");
+    }
+}
+
 MeshData ObjContents::finish() {
     if (corners_[ObjPositions].empty()) {
-        fail(text_.end(), positions_.empty()
-                              ? "the file ends without any vertices or faces"
-                              : "the file ends without any faces; it may be cut short");
+        checkPointCloud();
     }
     checkIndices();
     extendRun(static_cast<std::uint32_t>(corners_[ObjPositions].size()));
@@ -208,19 +222,19 @@ MeshData ObjContents::finish() {
     if (fillAbsent(ObjNormals)) {
         normals_.emplace_back(0);
     }
-    recutConcave(polygons_, positions_,
+    recutConcave(polygons_, positions_.values,
                  std::array<std::span<glm::uvec3>, 3>{corners_[0], corners_[1], corners_[2]});
 
-    MeshData mesh{.origin = origin_};
+    MeshData mesh{.origin = positions_.origin};
     if (!colors_.empty()) {
-        mesh.colors.values = toBytes(colors_, positions_.size());
+        mesh.colors.values = toBytes(colors_, positions_.values.size());
     }
-    mesh.positions = std::move(positions_);
+    mesh.positions = std::move(positions_.values);
     mesh.triangles = std::move(corners_[ObjPositions]);
     if (!corners_[ObjUvs].empty()) {
         mesh.uvSets.push_back({std::move(uvs_), std::move(corners_[ObjUvs])});
     }
-    if (!corners_[ObjNormals].empty()) {
+    if (!corners_[ObjNormals].empty() || mesh.isPointCloud()) {
         mesh.normals = {std::move(normals_), std::move(corners_[ObjNormals])};
     }
     return mesh;

@@ -2,6 +2,7 @@
 
 #include "io/surface/face_runs.hpp"
 #include "io/surface/obj_chunk.hpp"
+#include "io/surface/vertices.hpp"
 
 #include <map>
 #include <set>
@@ -30,6 +31,9 @@ public:
     /// texture coordinates have `missingUv` in their place.
     MeshData finish();
 
+    /// The name in the last `o` statement.
+    std::string_view lastObject() const { return object_; }
+
     std::vector<FaceRun> runs;
     NameList objects;
     NameList materials;
@@ -39,18 +43,17 @@ public:
     std::optional<std::uint32_t> missingUv;
 
 private:
-    [[noreturn]] void fail(const char* at, std::string_view cause) const;
     void appendIndices(ObjChunk::Indices& indices, ObjArray array, std::size_t firstTriangle,
                        double growth);
     void appendEvents(const ObjChunk& chunk, std::uint32_t firstTriangle);
     void extendRun(std::uint32_t endTriangle);
     std::size_t countOf(ObjArray array) const;
     void checkIndices() const;
+    void checkPointCloud() const;
     bool fillAbsent(ObjArray array);
 
     std::string_view text_;
-    glm::dvec3 origin_{0};
-    std::vector<glm::vec3> positions_;
+    Positions positions_;
     std::vector<glm::vec3> colors_;
     std::vector<glm::vec2> uvs_;
     std::vector<glm::vec3> normals_;

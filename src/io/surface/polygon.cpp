@@ -1,6 +1,7 @@
 #include "io/surface/polygon.hpp"
 
 #include "base/parallel.hpp"
+#include "io/limits.hpp"
 
 #include <lamina/error.hpp>
 
@@ -11,9 +12,6 @@
 
 namespace lamina::io {
 namespace {
-
-// Ear clipping takes quadratic time.
-constexpr std::uint32_t mostConcaveCorners = 20'000;
 
 std::uint32_t fanCorner(std::span<const glm::uvec3> fan, std::uint32_t corner) {
     return corner < 2 ? fan[0][static_cast<int>(corner)] : fan[corner - 2].z;
@@ -102,9 +100,9 @@ void recutConcave(std::span<const Polygon> polygons, std::span<const glm::vec3> 
             if (outline.fanIsRight()) {
                 continue;
             }
-            if (polygon.corners > mostConcaveCorners) {
+            if (polygon.corners > limits::concaveCorners) {
                 throw Error(fmt::format("a concave face has {} corners; the limit is {}",
-                                        polygon.corners, mostConcaveCorners));
+                                        polygon.corners, limits::concaveCorners));
             }
             const std::vector<glm::uvec3> cut = outline.cut();
             for (const std::span<glm::uvec3> indices : cornerArrays) {

@@ -21,17 +21,29 @@ std::optional<std::filesystem::path> findNumbered(const std::filesystem::path& m
 
 } // namespace
 
-void applyTextureList(std::span<Material> materials, const std::filesystem::path& model,
-                      Reading& reading) {
+std::optional<Texture> givenTexture(std::size_t material, Reading& reading) {
     const auto& paths = reading.options().textures;
-    if (!paths.empty() && paths.size() != materials.size()) {
+    return material < paths.size() ? std::optional(Texture{reading.image(paths[material])})
+                                   : std::nullopt;
+}
+
+void checkGivenTextures(std::size_t materials, const std::filesystem::path& model,
+                        Reading& reading) {
+    const std::size_t given = reading.options().textures.size();
+    if (given != 0 && given != materials) {
         reading.warn(model, fmt::format("it uses {} material(s), and {} texture(s) were given",
-                                        materials.size(), paths.size()));
+                                        materials, given));
     }
-    for (std::size_t i = 0; i < paths.size(); ++i) {
-        const Image image = reading.image(paths[i]);
-        if (i < materials.size()) {
-            materials[i].colorMap = Texture{image};
+}
+
+void dropUnmappedTextures(MeshData& mesh, const std::filesystem::path& model, Reading& reading) {
+    for (Material& material : mesh.materials) {
+        for (auto* map : {&material.colorMap, &material.alphaMap, &material.normalMap,
+                          &material.occlusionMap}) {
+            if (*map && (*map)->sampling.uvSet >= std::ssize(mesh.uvSets)) {
+                map->reset();
+                reading.warn(model, "faces without texture coordinates cannot show their textures");
+            }
         }
     }
 }

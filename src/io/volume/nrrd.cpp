@@ -1,8 +1,9 @@
 #include "io/volume/nrrd.hpp"
 
 #include "base/text.hpp"
-#include "io/volume/nrrd_data.hpp"
-#include "io/volume/voxel_bytes.hpp"
+#include "io/volume/nrrd_header.hpp"
+#include "io/volume/placement.hpp"
+#include "io/volume/stored_array.hpp"
 
 #include <fmt/core.h>
 #include <glm/geometric.hpp>
@@ -85,15 +86,17 @@ glm::dmat4 placementOf(const NrrdHeader& header, std::span<const std::size_t> ax
             matrix[i] = {signs * *direction, 0};
             continue;
         }
-        matrix[i][i] = number("spacings", axis).value_or(1);
-        if (const auto start = number("axismins", axis)) {
-            const bool onNodes = header.perAxis("centers")[axis] == "node" ||
-                                 header.perAxis("centerings")[axis] == "node";
-            matrix[3][i] = *start + (onNodes ? 0 : matrix[i][i] / 2);
-        }
+        const bool onNodes = header.perAxis("centers")[axis] == "node" ||
+                             header.perAxis("centerings")[axis] == "node";
+        const auto start = number("axismins", axis);
+        const auto end = number("axismaxs", axis);
+        const double steps = static_cast<double>(header.sizes()[axis]) - (onNodes ? 1 : 0);
+        matrix[i][i] = number("spacings", axis)
+                           .value_or(start && end && steps > 0 ? (*end - *start) / steps : 1);
+        matrix[3][i] = start ? *start + (onNodes ? 0 : matrix[i][i] / 2) : 0;
     }
     if (axes.size() == 2) {
-        matrix[2] = {glm::normalize(glm::cross(glm::dvec3(matrix[0]), glm::dvec3(matrix[1]))), 0};
+        matrix[2] = {sliceNormal(matrix[0], matrix[1]), 0};
     }
     if (const auto origin = vectorOf(header["spaceorigin"], header, "spaceorigin")) {
         matrix[3] = {signs * *origin, 1};
@@ -101,43 +104,62 @@ glm::dmat4 placementOf(const NrrdHeader& header, std::span<const std::size_t> ax
     return matrix;
 }
 
-bool isColorAxis(std::string_view kind, std::size_t size, VoxelType type) {
-    const bool named =
-        kind.ends_with("color") && !kind.starts_with("hsv") && !kind.starts_with("xyz");
-    return type == VoxelType::UInt8 && (size == 3 || size == 4) && (named || kind == "vector");
+bool mayBeColor(std::string_view kind) {
+    return kind == "vector" ||
+           (kind.ends_with("color") && !kind.starts_with("hsv") && !kind.starts_with("xyz"));
 }
 
-/// The voxels of one time point. All axes that are neither space nor colour count as time.
-VoxelSelection selectionOf(const File& file, const NrrdHeader& header,
-                           std::span<const std::size_t> axes, VoxelType type, Reading& reading) {
+ValueType typeOf(const NrrdHeader& header) {
+    constexpr ValueTypeNames names{
+        "uchar,unsigned char,uint8,uint8_t",
+        "signed char,char,int8,int8_t",
+        "ushort,unsigned short,unsigned short int,uint16,uint16_t",
+        "short,short int,signed short,signed short int,int16,int16_t",
+        "uint,unsigned int,uint32,uint32_t",
+        "int,signed int,int32,int32_t",
+        "float",
+        "double",
+        "ulonglong,unsigned long long,unsigned long long int,uint64,uint64_t",
+        "longlong,long long,long long int,signed long long,signed long long int,int64,int64_t"};
+    const auto type = valueTypeNamed(names, lowercase(header.required("type")));
+    if (!type) {
+        header.fail("type", "is not a number type");
+    }
+    return *type;
+}
+
+Encoding encodingOf(const NrrdHeader& header) {
+    const std::string name = lowercase(header.required("encoding"));
+    if (name == "raw") {
+        return Encoding::Raw;
+    }
+    if (name == "gzip" || name == "gz") {
+        return Encoding::Deflate;
+    }
+    if (name != "ascii" && name != "text" && name != "txt") {
+        header.fail("encoding", "is not one that Lamina reads (raw, gzip, text)");
+    }
+    return Encoding::Text;
+}
+
+/// All axes that are neither space nor colour count as time.
+StoredArray layoutOf(const NrrdHeader& header, std::span<const std::size_t> spatial) {
+    const std::string endian = lowercase(header["endian"]);
+    if (!endian.empty() && endian != "little" && endian != "big") {
+        header.fail("endian", "must be little or big");
+    }
+    StoredArray array{.type = typeOf(header),
+                      .encoding = encodingOf(header),
+                      .order = endian == "big" ? std::endian::big : std::endian::little,
+                      .lineSkip = header.integer("lineskip", 0)};
+    array.byteSkip = header.integer("byteskip", array.encoding == Encoding::Raw ? -1 : 0);
     const auto kinds = header.perAxis("kinds");
-    const auto time = static_cast<std::size_t>(reading.options().time.value_or(0));
-    VoxelSelection selection;
-    std::size_t stride = 1;
-    std::size_t times = 1;
-    for (std::size_t axis = 0; axis < kinds.size(); stride *= header.sizes()[axis++]) {
-        const std::size_t size = header.sizes()[axis];
-        if (const auto spatial = std::ranges::find(axes, axis); spatial != axes.end()) {
-            selection.size.at(spatial - axes.begin()) = size;
-            selection.stride.at(spatial - axes.begin()) = stride;
-        } else if (selection.channels == 1 && isColorAxis(kinds[axis], size, type)) {
-            selection.channels = 3;
-            selection.channelStride = stride;
-        } else {
-            selection.first += time / times % size * stride;
-            times *= size;
-        }
+    for (std::size_t axis = 0; axis < kinds.size(); ++axis) {
+        const AxisRole other = mayBeColor(kinds[axis]) ? AxisRole::Channels : AxisRole::Time;
+        array.axes.push_back({header.sizes()[axis],
+                              std::ranges::count(spatial, axis) != 0 ? AxisRole::Space : other});
     }
-    if (time >= times) {
-        throw Error(
-            fmt::format("there is no time point {}; they run from 0 to {}", time, times - 1));
-    }
-    if (times > 1 && !reading.options().time) {
-        reading.warn(
-            file.path,
-            fmt::format("showing the first of {} time points; --time chooses another", times));
-    }
-    return selection;
+    return array;
 }
 
 Modality modalityOf(const NrrdHeader& header) {
@@ -157,13 +179,18 @@ VolumeData readNrrd(const File& file, Reading& reading) {
     const NrrdHeader header(file.text());
     const std::vector<std::size_t> axes = spatialAxes(header);
     const glm::dmat4 placement = placementOf(header, axes);
-    const NrrdValues values = readNrrdValues(file, header, reading);
-    const VoxelSelection selection = selectionOf(file, header, axes, values.type, reading);
-    return {.size = {selection.size[0], selection.size[1], selection.size[2]},
-            .type = selection.channels == 3 ? VoxelType::Rgb8 : values.type,
-            .voxels = selectVoxels(values.bytes, voxelBytes(values.type), selection),
-            .indexToWorld = placement,
-            .modality = modalityOf(header)};
+    StoredArray array = layoutOf(header, axes);
+    if (header["datafile"].empty()) {
+        array.files = {{file.path, file.bytes.slice(header.length())}};
+    } else {
+        array.openFiles(header.listedFiles().empty() ? header.fileNames("datafile")
+                                                     : header.listedFiles(),
+                        file.path, reading);
+    }
+    VolumeData volume = readStoredArray(std::move(array), file.path, reading);
+    volume.indexToWorld = placement;
+    volume.modality = modalityOf(header);
+    return volume;
 }
 
 } // namespace lamina::io

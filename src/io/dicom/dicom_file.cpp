@@ -1,0 +1,43 @@
+#include "io/dicom/dicom_file.hpp"
+
+#include <lamina/error.hpp>
+
+#include <fmt/core.h>
+
+#include <filesystem>
+
+#include <dlfcn.h>
+
+namespace lamina::io {
+namespace {
+
+using Entry = decltype(&laminaOpenDicom);
+
+/// The module is sought beside the program, where an installation puts it, and where it was built.
+Entry loadModule() {
+    const std::filesystem::path built = LAMINA_DICOM_MODULE;
+    std::error_code error;
+    const auto folder = std::filesystem::read_symlink("/proc/self/exe", error).parent_path();
+    for (const auto& path :
+         {folder / built.filename(), folder / "../lib/lamina" / built.filename(), built}) {
+        if (path.is_absolute() && exists(path, error)) {
+            void* module = dlopen(path.c_str(), RTLD_LAZY | RTLD_LOCAL);
+            void* entry = module != nullptr ? dlsym(module, "laminaOpenDicom") : nullptr;
+            if (entry == nullptr) {
+                throw Error(fmt::format("cannot load the DICOM module: {}", dlerror()));
+            }
+            return reinterpret_cast<Entry>(entry);
+        }
+    }
+    throw Error(fmt::format("DICOM needs {} beside the program, in {}", built.filename().string(),
+                            folder.string()));
+}
+
+} // namespace
+
+std::unique_ptr<DicomFile> openDicom(std::span<const std::byte> bytes) {
+    static const Entry entry = loadModule();
+    return std::unique_ptr<DicomFile>(entry(bytes.data(), bytes.size()));
+}
+
+} // namespace lamina::io
