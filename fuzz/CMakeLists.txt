@@ -1,0 +1,21 @@
+option(LAMINA_FUZZ "Build the fuzzer, which needs Clang and LAMINA_SANITIZE" OFF)
+if(NOT LAMINA_FUZZ)
+  return()
+endif()
+
+find_package(TBB REQUIRED)
+find_package(FastFloat REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+# The readers are compiled again, so that only they carry the fuzzer's counters.
+get_target_property(sources lamina SOURCES)
+list(FILTER sources INCLUDE REGEX "/src/(base|io|scene)/")
+list(FILTER sources EXCLUDE REGEX "/dicom/module/")
+add_executable(lamina_fuzz fuzz_readers.cpp ${sources})
+target_include_directories(lamina_fuzz PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
+target_compile_definitions(lamina_fuzz PRIVATE LAMINA_DICOM_MODULE="$<TARGET_FILE:lamina_dicom>")
+target_compile_options(lamina_fuzz PRIVATE -fsanitize=fuzzer -ffunction-sections -Wno-deprecated-declarations)
+target_precompile_headers(lamina_fuzz PRIVATE ../src/precompiled.hpp)
+target_link_options(lamina_fuzz PRIVATE -fsanitize=fuzzer LINKER:--gc-sections)
+target_link_libraries(lamina_fuzz PRIVATE $<TARGET_PROPERTY:lamina,LINK_LIBRARIES>)
+add_dependencies(lamina_fuzz lamina_dicom)

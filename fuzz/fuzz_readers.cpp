@@ -1,0 +1,77 @@
+// libFuzzer's entry points. `--target=ply` opens each input as a file with that extension.
+
+#include "io/formats.hpp"
+#include "io/surface/mtl.hpp"
+#include "io/transfer/slicer_vp.hpp"
+
+#include <cstdlib>
+
+namespace {
+
+using namespace lamina;
+
+std::string& target() {
+    static std::string name;
+    return name;
+}
+
+/// The tests' images and materials lie in this folder, so references to them are followed.
+std::filesystem::path inputPath() {
+    return "corpus/side/input_4x3x2." + target();
+}
+
+/// What the renderers rely on: a mesh and a volume can be walked to their ends.
+void use(const Object& object) {
+    const auto* medium = std::get_if<Medium>(&object.content);
+    if (medium != nullptr && medium->volume->voxelCount() < 1 << 20) {
+        medium->volume.range();
+    }
+    if (medium == nullptr && object.bounds().size().x < 0 && object.transform == glm::dmat4(1)) {
+        std::abort();
+    }
+}
+
+void open(const io::File& file) {
+    const LoadControl control{.onWarning = [](const std::string& line) {
+        if (printable(line) != line) {
+            std::abort();
+        }
+    }};
+    io::Reading reading({}, control);
+    if (target() == "vp") {
+        io::readSlicerVp(file.text());
+    } else if (target() == "mtl") {
+        for (const auto& entry : io::readMtl(file)) {
+            io::resolveMtl(entry.second, reading);
+        }
+    } else {
+        const std::vector<Object> objects = io::readObjects(file, reading);
+        use(objects.at(0));
+        use(objects.back());
+    }
+}
+
+} // namespace
+
+// NOLINTBEGIN(readability-identifier-naming): libFuzzer's names
+
+extern "C" int LLVMFuzzerInitialize(const int* count, char*** arguments) {
+    for (const std::string_view argument :
+         std::span(*arguments, static_cast<std::size_t>(*count))) {
+        if (argument.starts_with("--target=")) {
+            target() = argument.substr(argument.find('=') + 1);
+        }
+    }
+    return 0;
+}
+
+extern "C" int LLVMFuzzerTestOneInput(const std::byte* data, std::size_t size) {
+    try {
+        withThreads(1, [&] { open({inputPath(), std::vector(data, data + size)}); });
+    } catch (const Error&) { // NOLINT(bugprone-empty-catch)
+        // A refusal is a right answer. Any other exception is a finding.
+    }
+    return 0;
+}
+
+// NOLINTEND(readability-identifier-naming)
