@@ -25,22 +25,35 @@ LEAF Sighting sightingOf(const Ray& ray, Mask found, Real distance, Real place) 
     return {select(found, distance, endless), color};
 }
 
+/// The most that a cell can offer: its extreme in bins, times the draw's sign.
+LEAF Real limitIn(const prepare::VolumeDraw& draw, const glm::vec2* ranges, Int cell) {
+    const Real limit = gather(draw.extremeSign > 0 ? &ranges->y : &ranges->x, shiftLeft<1>(cell));
+    return mulAdd(limit, draw.table->binScale, draw.table->binOffset) * draw.extremeSign;
+}
+
 /// The highest of the values times `sign`. Cells that cannot beat the best so far are skipped.
 template <class Ray> LEAF Sighting findExtreme(const Ray& ray, const Span& span, float step) {
     const prepare::VolumeDraw& draw = *ray.draw;
     const float sign = draw.extremeSign;
-    const float* limits = sign > 0 ? &draw.cells->ranges[0].y : &draw.cells->ranges[0].x;
+    const prepare::Cells& cells = *draw.cells;
+    constexpr float blockWidth = prepare::cellSize * prepare::cellSize;
     Real best = sign * draw.dullBin;
     Real where = span.from;
     Real t = span.from;
     Mask live = span.from < span.to;
     while (any(live)) {
         for (Mask seeking = live; any(seeking);) {
-            const Real3 cell = ray.cellAt(t);
-            const Real limit = mulAdd(gather(limits, shiftLeft<1>(ray.cellIndex(cell))),
-                                      draw.table->binScale, draw.table->binOffset);
-            seeking &= limit * sign <= best;
-            t = select(seeking, advanced(t, ray.exitOf(cell, 1.0F)), t);
+            const Real3 block = ray.cellAt(t, blockWidth);
+            const Mask dullBlock = limitIn(draw, cells.blockRanges.data(),
+                                           Ray::cellIndex(block, cells.blockCounts)) <= best;
+            Real exit = ray.exitOf(block, 1.0F, blockWidth);
+            if (any(seeking & !dullBlock)) {
+                const Real3 cell = ray.cellAt(t);
+                seeking &= dullBlock | (limitIn(draw, cells.ranges.data(),
+                                                Ray::cellIndex(cell, cells.size)) <= best);
+                exit = select(dullBlock, exit, ray.exitOf(cell, 1.0F));
+            }
+            t = select(seeking, advanced(t, exit), t);
             seeking &= t < span.to;
         }
         live &= t <= span.to;

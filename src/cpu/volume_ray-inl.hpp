@@ -58,7 +58,8 @@ public:
         while (any(seeking)) {
             const Real3 cell = cellAt(t);
             const Int distance =
-                gatherBytes(draw->skipMap->distances.data(), cellIndex(cell)) & 255;
+                gatherBytes(draw->skipMap->distances.data(), cellIndex(cell, draw->cells->size)) &
+                255;
             seeking &= distance > 0;
             t = select(seeking, advanced(t, exitOf(cell, Real(distance))), t);
             seeking &= t < to;
@@ -66,21 +67,20 @@ public:
         return select(t < to, t, endless);
     }
 
-    LEAF Real3 cellAt(Real t) const {
-        const Real3 position = at(t) * (1.0F / prepare::cellSize);
+    LEAF Real3 cellAt(Real t, float width = prepare::cellSize) const {
+        const Real3 position = at(t) * (1 / width);
         return {floor(position.x), floor(position.y), floor(position.z)};
     }
 
-    LEAF Int cellIndex(const Real3& cell) const {
-        const glm::ivec3 size = draw->cells->size;
+    static LEAF Int cellIndex(const Real3& cell, glm::ivec3 size) {
         return (clamp(rounded(cell.z), 0, size.z - 1) * size.y +
                 clamp(rounded(cell.y), 0, size.y - 1)) *
                    size.x +
                clamp(rounded(cell.x), 0, size.x - 1);
     }
 
-    LEAF Real exitOf(const Real3& cell, Real reach) const {
-        return cellExit(cell, reach, float{prepare::cellSize}, origin_, perDirection_);
+    LEAF Real exitOf(const Real3& cell, Real reach, float width = prepare::cellSize) const {
+        return cellExit(cell, reach, width, origin_, perDirection_);
     }
 
     /// Must come before the first stride, and after a leap.

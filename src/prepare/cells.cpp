@@ -3,10 +3,17 @@
 #include "base/parallel.hpp"
 #include "scene/voxels.hpp"
 
-#include <cmath>
+#include <numeric>
 
 namespace lamina::prepare {
 namespace {
+
+constexpr glm::vec2 nothing(std::numeric_limits<float>::infinity(),
+                            -std::numeric_limits<float>::infinity());
+
+glm::vec2 joined(glm::vec2 a, glm::vec2 b) {
+    return {std::min(a.x, b.x), std::max(a.y, b.y)};
+}
 
 /// Fills one layer of cells. Rows are merged whole before they are cut up, which vectorises.
 template <class Voxels>
@@ -60,23 +67,28 @@ void measureLayer(const VolumeData& volume, Voxels voxels, int layer, Cells& cel
 
 Cells::Cells(const VolumeData& volume)
     : size(glm::max((volume.size - 2) / cellSize + 1, 1)),
-      ranges(static_cast<std::size_t>(size.x) * size.y * size.z) {
-    const std::size_t layerSize = ranges.size() / static_cast<std::size_t>(size.z);
-    const auto layers =
-        mapRuns(static_cast<std::size_t>(size.z), 1, [&](std::size_t layer, std::size_t) {
-            visitVoxels(volume, [&](auto voxels) {
-                measureLayer(volume, voxels, static_cast<int>(layer), *this);
-            });
-            glm::vec2 all = ranges[layer * layerSize];
-            for (const glm::vec2 cell : ranges.subspan(layer * layerSize, layerSize)) {
-                all = {std::min(all.x, cell.x), std::max(all.y, cell.y)};
-            }
-            return all;
-        });
-    range = layers.front();
-    for (const glm::dvec2 layer : layers) {
-        range = {std::min(range.x, layer.x), std::max(range.y, layer.y)};
-    }
+      ranges(static_cast<std::size_t>(size.x) * size.y * size.z),
+      blockCounts((size + cellSize - 1) / cellSize),
+      blockRanges(static_cast<std::size_t>(blockCounts.x) * blockCounts.y * blockCounts.z,
+                  nothing) {
+    parallelRuns(static_cast<std::size_t>(size.z), cellSize,
+                 [&](std::size_t first, std::size_t end) {
+                     for (std::size_t z = first; z < end; ++z) {
+                         visitVoxels(volume, [&](auto voxels) {
+                             measureLayer(volume, voxels, static_cast<int>(z), *this);
+                         });
+                         for (int y = 0; y < size.y; ++y) {
+                             const glm::vec2* row = &ranges[((z * size.y) + y) * size.x];
+                             glm::vec2* blocks =
+                                 &blockRanges[((z / cellSize * blockCounts.y) + (y / cellSize)) *
+                                              blockCounts.x];
+                             for (int x = 0; x < size.x; ++x) {
+                                 blocks[x / cellSize] = joined(blocks[x / cellSize], row[x]);
+                             }
+                         }
+                     }
+                 });
+    range = std::accumulate(blockRanges.begin(), blockRanges.end(), nothing, joined);
 }
 
 } // namespace lamina::prepare

@@ -126,7 +126,7 @@ const Fields<Scene>& sceneFields() {
             .checked(requireNormals)
             .option("NX,NY,NZ,D", Form::Repeated),
         F("samples", &Scene::samples,
-          "Ray samples for each smallest voxel edge; by default 2, or 1 in thin, unshaded matter")
+          "Ray samples for each smallest voxel edge; by default each ray chooses")
             .between(0.01, 64)
             .option("N"),
         F("technique", &Scene::technique,
