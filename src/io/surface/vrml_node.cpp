@@ -9,6 +9,8 @@
 
 #include <cmath>
 
+#include <algorithm>
+
 namespace lamina::io {
 
 const VrmlField& VrmlNode::operator[](std::string_view field) const {

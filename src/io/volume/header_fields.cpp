@@ -6,6 +6,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace lamina::io {
 
 std::string HeaderFields::add(std::string_view prefix, std::string_view spelling,
