@@ -24,6 +24,8 @@ struct LoadControl {
     /// The pixels of the first picture, counted twice if it is anti-aliased. Textures are checked
     /// by decoding them at the scale that suits it; a poor guess only costs time.
     double expectedPixels = 2.0 * 1024 * 1024;
+    /// If not empty, a folder is taken to hold just these files. See `FoundScan::files`.
+    std::vector<std::filesystem::path> folderFiles = {};
 };
 
 /// The objects in a file, or in a folder that holds a series. Throws Error.

@@ -79,8 +79,11 @@ std::string describe(const Choice& choice, const fs::path& folder) {
 
 std::vector<Object> readFolder(const fs::path& folder, Reading& reading) {
     return blaming(folder, [&] {
+        const std::vector<fs::path>& chosen = reading.control().folderFiles;
         const auto [files, complete] =
-            reading.storage().list(folder, limits::folderDepth, limits::folderEntries);
+            chosen.empty()
+                ? reading.storage().list(folder, limits::folderDepth, limits::folderEntries)
+                : Storage::Listing{chosen};
         if (!complete) {
             throw Error(
                 fmt::format("it has more than the limit of {} entries", limits::folderEntries));

@@ -27,6 +27,7 @@ public:
         : options_(std::move(options)), control_(&control) {}
 
     const ReadOptions& options() const { return options_; }
+    const LoadControl& control() const { return *control_; }
     Storage& storage() { return storage_; }
     const Storage& storage() const { return storage_; }
 
