@@ -62,6 +62,10 @@ void runSlice(const Request& request, const std::string& plane, Slice slice) {
     slice.normal = normalOf(plane);
     Input input = openInput(request, outputFiles(request), {.expectedPixels = 0});
     shareOutLooks(request, input.scene);
+    // Air is black, and a lighter background would frame it.
+    if (input.scene.background == Scene().background && !hasOption(request, "background-color")) {
+        input.scene.background = glm::vec3(0);
+    }
     if (plane == "all" && input.scene.resolution == Scene().resolution &&
         !hasOption(request, "resolution")) {
         input.scene.resolution = {1920, 640};

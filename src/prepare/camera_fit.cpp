@@ -70,6 +70,9 @@ glm::dvec3 defaultDirection(const Plan& plan, const Box& box, glm::dvec3 up) {
     if (thinness(up, right) < 0.02 && plan.volumes.empty() && !isTerrain(box)) {
         return up;
     }
+    if (!plan.volumes.empty() && std::min(thinness(up, right), thinness(right, up)) < 0.18) {
+        return front + 2.5 * (extent(up) < extent(right) ? up : right);
+    }
     if (thinness(up, right) < 0.12 || (up.z == 1 && plan.volumes.empty() && isTerrain(box))) {
         return front + 0.8 * up;
     }

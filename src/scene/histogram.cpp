@@ -37,13 +37,14 @@ double Histogram::shareBetween(double low, double high) const {
            std::max(1.0, static_cast<double>(values_.size()));
 }
 
-double Histogram::split(double floor) const {
-    const auto values = above(floor);
-    if (values.empty()) {
-        return std::max(floor, quantile(1));
-    }
+namespace {
+
+/// The value that best parts sorted values into dark and bright, by Otsu's method.
+double otsu(std::span<const float> values) {
     // A few very bright voxels, such as metal, must not become the bright class.
-    const double ceiling = quantileAbove(quantileAbove(floor, 0.5), 0.99);
+    const std::span brighter(std::ranges::upper_bound(values, values[values.size() / 2]),
+                             values.end());
+    const double ceiling = brighter.empty() ? values.back() : brighter[brighter.size() * 99 / 100];
     const auto capped = [&](double value) { return std::min(value, ceiling); };
     const double total =
         std::transform_reduce(values.begin(), values.end(), 0.0, std::plus(), capped);
@@ -65,8 +66,27 @@ double Histogram::split(double floor) const {
     return best;
 }
 
+} // namespace
+
 double Histogram::foreground() const {
-    return split(lowest);
+    if (values_.empty()) {
+        return 0;
+    }
+    const double threshold = otsu(values_);
+    // In an MRI, so small a bright class is fat or a marker, and the body is in the dark one.
+    const std::size_t bright = above(threshold).size();
+    return modality_ == Modality::Mr && bright < values_.size() / 8
+               ? otsu(values_.first(values_.size() - bright))
+               : threshold;
+}
+
+bool Histogram::lacksSurroundings() const {
+    // Air is a peak at the dark end. Without it, the values thin out towards that end.
+    const double low = quantile(0.002);
+    const double width = (quantile(0.9) - low) / 4;
+    const double darkest = shareBetween(lowest, low + width);
+    return width > 0 && darkest < 0.1 &&
+           darkest < shareBetween(low + (2 * width), low + (3 * width)) / 2;
 }
 
 std::optional<double> Histogram::hounsfieldOffset() const {

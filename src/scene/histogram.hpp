@@ -18,10 +18,10 @@ public:
     double quantileAbove(double floor, double share) const;
     double shareBetween(double low, double high) const;
 
-    /// The value that best parts the voxels above `floor` into dark and bright, by Otsu's method.
-    double split(double floor) const;
     /// The value that parts the object from its surroundings.
     double foreground() const;
+    /// Whether the object fills the volume.
+    bool lacksSurroundings() const;
 
     /// What must be added to Hounsfield units to get the volume's values, if it is a CT that is
     /// stored in those units or 1024 above them.

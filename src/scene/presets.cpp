@@ -123,22 +123,29 @@ TransferFunction fromThreshold(const Volume& volume, double threshold, Colors co
     return {std::move(color), std::move(opacity), {}, scaledUnit(volume)};
 }
 
-TransferFunction mri(const Volume& volume) {
-    return fromThreshold(
-        volume, Histogram(volume).foreground(),
-        {{{-0.4, {0.72, 0.48, 0.38}}, {0.1, {0.93, 0.75, 0.62}}, {1, {1, 0.97, 0.9}}}},
-        {{{-0.4, 0}, {0, 0.6}, {1, 0.9}}});
+/// The outside of whatever is brighter than its surroundings.
+TransferFunction outside(const Volume& volume, glm::dvec3 rim, glm::dvec3 body) {
+    return fromThreshold(volume, Histogram(volume).foreground(),
+                         {{{-0.4, rim}, {0.1, body}, {1, {1, 0.98, 0.92}}}},
+                         {{{-0.4, 0}, {0, 0.6}, {1, 0.9}}});
 }
 
-TransferFunction microCt(const Volume& volume, double threshold) {
-    return fromThreshold(
-        volume, threshold,
-        {{{-0.2, {0.72, 0.58, 0.42}}, {0.2, {0.93, 0.86, 0.72}}, {1, {1, 0.99, 0.95}}}},
-        {{{-0.2, 0}, {0.1, 0.8}, {1, 0.95}}});
+TransferFunction mri(const Volume& volume) {
+    return outside(volume, {0.74, 0.52, 0.42}, {0.94, 0.78, 0.66});
+}
+
+/// A piece from within the body has no outside, so its faces show as slices do.
+TransferFunction block(const Volume& volume) {
+    TransferFunction function = sliceFunction(volume, {});
+    function.unitDistance = scaledUnit(volume);
+    return function;
 }
 
 TransferFunction microCt(const Volume& volume) {
-    return microCt(volume, Histogram(volume).foreground());
+    return fromThreshold(
+        volume, Histogram(volume).foreground(),
+        {{{-0.2, {0.72, 0.58, 0.42}}, {0.2, {0.93, 0.86, 0.72}}, {1, {1, 0.99, 0.95}}}},
+        {{{-0.2, 0}, {0.1, 0.8}, {1, 0.95}}});
 }
 
 TransferFunction microscopy(const Volume& volume) {
@@ -203,11 +210,15 @@ TransferFunction automatic(const Volume& volume) {
     if (const auto offset = histogram.hounsfieldOffset()) {
         return histogram.quantile(0.998) > 300 + *offset ? ctBone(volume) : ctSoftTissue(volume);
     }
+    if (histogram.lacksSurroundings()) {
+        return block(volume);
+    }
     switch (volume->modality) {
     case Modality::Ct: return microCt(volume);
     case Modality::Pet:
     case Modality::Microscopy: return microscopy(volume);
-    default: return mri(volume);
+    case Modality::Mr: return mri(volume);
+    default: return outside(volume, {0.76, 0.6, 0.48}, {0.95, 0.86, 0.73});
     }
 }
 
