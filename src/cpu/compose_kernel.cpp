@@ -85,7 +85,7 @@ void addPeel(const ComposeJob& job, const Packet& packet, const Fragments& layer
         front = over(front, premultiplied({color.rgb, max(color.a, 0.0F)}));
     }
     storeColor(front, job.front, packet.index);
-    store(select(covered & (front.a < 0.999F), layer.closeness, 0.0F), job.peeledTo + packet.index);
+    store(select(covered & (front.a < hidingOpacity()), layer.closeness, 0.0F), job.peeledTo + packet.index);
 }
 
 LEAF void writePicture(const ComposeJob& job, const Packet& packet, const Color& frame) {
@@ -116,7 +116,7 @@ LEAF void finish(const ComposeJob& job, const Packet& packet) {
     }
     frame = over(frame, job.back != nullptr
                             ? loadColor(job.back, packet.index)
-                            : shadeOpaque(job, packet, select(frame.a < 0.9999F, opaque.id, 0)));
+                            : shadeOpaque(job, packet, select(frame.a < 1.0F, opaque.id, 0)));
 
     if (job.frameNumber > 0) {
         frame = plus(frame, loadColor(job.sum, packet.index));

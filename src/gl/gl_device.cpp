@@ -83,6 +83,7 @@ public:
         const Canvas previous = layerDepth(peels_);
         const Canvas next = layerDepth(peels_ + 1);
         if (peels_++ == 0) {
+            drawBehindFront();
             drawInto(Canvas::Layer, previous);
             clear({}, 1);
         }
@@ -92,7 +93,7 @@ public:
         try {
             drawSurfaces(
                 frame, frame.plan.translucent,
-                {.opaqueDepth = &canvas(Canvas::OpaqueDepth), .peeledTo = &canvas(previous)},
+                {.opaqueDepth = &canvas(Canvas::OpaqueDepth), .peeledTo = &canvas(previous), .front = &canvas(Canvas::Front)},
                 resources);
         } catch (...) {
             glEndQuery(GL_ANY_SAMPLES_PASSED);

@@ -61,6 +61,7 @@ void drawSurface(const prepare::Frame& frame, const prepare::Draw& draw,
     addInput(shader, "opaqueDepth", inputs.opaqueDepth);
     addInput(shader, "frameSoFar", inputs.frameSoFar);
     addInput(shader, "peeledTo", inputs.peeledTo);
+    addInput(shader, "front", inputs.front);
     shader.uniform("toGl",
                    clipToGl(frame.view.size, resources.limits.zeroToOneDepth) * uniforms.toClip);
     shader.uniform("toView", uniforms.toView);

@@ -10,6 +10,8 @@ struct SurfaceInputs {
     const TextureObject* opaqueDepth = nullptr;
     const TextureObject* frameSoFar = nullptr;
     const TextureObject* peeledTo = nullptr;
+    /// With `peeledTo`: what the earlier peels have gathered.
+    const TextureObject* front = nullptr;
 };
 
 /// Draws the nearest fragments into the current framebuffer.

@@ -90,7 +90,7 @@ TransferFunction ctLung(const Volume& volume) {
                          {-750, {0.5, 0.75, 0.95}},
                          {-560, {1, 0.6, 0.55}},
                          {-400, {1, 0.85, 0.75}}}},
-                       {{{-940, 0}, {-860, 0.008}, {-700, 0.02}, {-540, 0.07}, {-400, 0}}});
+                       {{{-940, 0}, {-860, 0.015}, {-700, 0.035}, {-540, 0.1}, {-400, 0}}});
     function.shading = {.ambient = 0.45, .diffuse = 0.65, .specular = 0.05};
     return function;
 }
@@ -152,7 +152,7 @@ TransferFunction microscopy(const Volume& volume) {
     TransferFunction function = fromThreshold(
         volume, Histogram(volume).foreground(),
         {{{-0.7, {0, 0.25, 0.2}}, {0, {0.15, 0.75, 0.35}}, {0.5, {0.6, 1, 0.5}}, {1, {1, 1, 0.9}}}},
-        {{{-0.7, 0}, {0, 0.08}, {1, 0.6}}});
+        {{{-0.7, 0}, {0, 0.012}, {0.6, 0.04}, {1, 0.4}}});
     function.shading.enabled = false;
     return function;
 }
@@ -297,8 +297,10 @@ TransferFunction sliceFunction(const Volume& volume, const Classification& class
         return labels(volume);
     }
     const Histogram histogram(volume);
-    glm::dvec2 window(histogram.quantile(0.005),
-                      histogram.quantileAbove(histogram.foreground(), 0.995));
+    const auto bright = [&, floor = histogram.foreground()](double share) { return histogram.quantileAbove(floor, share); };
+    const double dark = histogram.quantile(0.005);
+    // Markers and metal may be white, but must not leave the body black.
+    glm::dvec2 window(dark, std::min(bright(0.995), dark + (2.5 * (bright(0.9) - dark))));
     if (const auto offset = histogram.hounsfieldOffset()) {
         window = *offset + glm::dvec2(-500, 1300);
     } else if (!(window.y > window.x)) {

@@ -29,6 +29,11 @@ LEAF Color over(Color front, Color behind) {
     return plus(front, scaled(behind, 1.0 - front.a));
 }
 
+/// Nothing behind this much shows in eight bits, so peeling ends there.
+LEAF Real hidingOpacity() {
+    return 0.999;
+}
+
 /// A premultiplied frame as a picture stores it. A frame with a background is opaque throughout.
 LEAF Color forPicture(Color frame, Real backgroundAlpha) {
     Real alpha = saturate(max(frame.a, backgroundAlpha));
