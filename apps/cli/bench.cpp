@@ -54,7 +54,7 @@ void runBench(const Request& request, int frames) {
     if (!request.output.empty()) {
         savePicture(first, request.output);
     }
-    printWarnings(input);
+    printWarnings(input.warnings);
     const char* backend = renderer.info().backend == Backend::Gl ? "gl" : "cpu";
     if (request.json) {
         fmt::print(

@@ -135,7 +135,7 @@ void runInfo(const Request& request, const InfoRequest& info) {
         const Input input = openInput(request, {}, {.expectedPixels = 0});
         report["objects"] = describeObjects(input.scene, info.at);
         report["warnings"] = input.warnings;
-        printWarnings(input);
+        printWarnings(input.warnings);
     }
     if (info.backends) {
         report["backends"] = {describeBackend(Backend::Cpu), describeBackend(Backend::Gl)};

@@ -39,8 +39,14 @@ Input openInput(const Request& request, const std::vector<std::filesystem::path>
     return input;
 }
 
-void printWarnings(const Input& input) {
-    for (const std::string& warning : input.warnings) {
+std::string causeOf(const std::exception& failure) {
+    return dynamic_cast<const std::bad_alloc*>(&failure) != nullptr
+               ? "there is not enough memory for this job"
+               : printable(failure.what());
+}
+
+void printWarnings(std::span<const std::string> warnings) {
+    for (const std::string& warning : warnings) {
         fmt::print(stderr, "lamina: warning: {}\n", warning);
     }
 }

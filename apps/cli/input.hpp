@@ -20,6 +20,9 @@ Input openInput(const Request& request, const std::vector<std::filesystem::path>
                 LoadControl control = {});
 
 /// Warnings wait until the work is done, so that a failure is one line.
-void printWarnings(const Input& input);
+void printWarnings(std::span<const std::string> warnings);
+
+/// One printable line.
+std::string causeOf(const std::exception& failure);
 
 } // namespace lamina::cli

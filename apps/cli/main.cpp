@@ -1,11 +1,11 @@
-#include "commands.hpp"
+#include "batch/batch.hpp"
+#include "input.hpp"
 
 #include <CLI/CLI.hpp>
 #include <fmt/core.h>
 #include <glm/gtc/type_ptr.hpp>
 
 #include <cstdio>
-#include <new>
 
 namespace lamina::cli {
 namespace {
@@ -112,13 +112,34 @@ CLI::App& addDrawingCommand(CLI::App& app, Request& request, const std::string& 
     return command;
 }
 
-void run(int argc, char** argv) {
+CLI::App& addBatch(CLI::App& app, Request& request, BatchRequest& batch) {
+    CLI::App& command =
+        addDrawingCommand(app, request, "batch", "Draw a picture of each scan in folders");
+    command.get_option("FILE")->description("Folders to search, and files");
+    command.get_option("--output")
+        ->description(
+            "The pictures to write, such as 'out/{name}.png'; {name} keeps the scan's folders");
+    addAnimation(command, request, "--turntable", "One turn about the up axis");
+    addPath(command, "--report", batch.report,
+            "Also write how each scan went, as .jsonl, or - for standard output");
+    addPath(command, "--contact-sheet", batch.contactSheet,
+            "Also write an .html page of all the pictures");
+    command
+        .add_option("--shard", batch.shard,
+                    "Do share I of N, counted from 0; auto asks mpirun or Slurm")
+        ->type_name("I/N|auto");
+    command.add_flag("--force", batch.force, "Also draw the pictures that are up to date");
+    return command;
+}
+
+ExitStatus run(int argc, char** argv) {
     CLI::App app("Lamina draws surface scans and volume scans, with or without a GPU.", "lamina");
     app.set_version_flag("--version", "lamina " LAMINA_VERSION);
     app.require_subcommand(0, 1);
     app.option_defaults()->take_last();
     app.get_formatter()->column_width(36);
     Request request;
+    ExitStatus status = Done;
 
     CLI::App& demo = *app.add_subcommand("demo", "Write a sample scan and CT, and render them");
     addPath(demo, "-o,--output", request.output,
@@ -152,6 +173,11 @@ void run(int argc, char** argv) {
     addAnimation(slice, request, "--sweep", "Slices from one end of the volume to the other");
     slice.callback([&] { runSlice(request, plane, view); });
 
+    BatchRequest many;
+    addBatch(app, request, many).callback([&] {
+        status = runBatch(request, many) ? Done : Failed;
+    });
+
     InfoRequest facts;
     CLI::App& info = *app.add_subcommand("info", "Describe files, presets or back ends");
     addFiles(info, request);
@@ -177,7 +203,7 @@ void run(int argc, char** argv) {
         app.parse(argc, argv);
     } catch (const CLI::Success& helpOrVersion) {
         app.exit(helpOrVersion);
-        return;
+        return Done;
     } catch (const CLI::ParseError& error) {
         throw OptionError(fmt::format("{}; see lamina --help", error.what()));
     }
@@ -185,6 +211,7 @@ void run(int argc, char** argv) {
         fmt::print(stderr, "{}", app.help());
         throw OptionError("a command is needed");
     }
+    return status;
 }
 
 int report(const char* cause, ExitStatus status) {
@@ -199,13 +226,12 @@ int report(const char* cause, ExitStatus status) {
 int main(int argc, char** argv) {
     using namespace lamina::cli;
     try {
-        run(argc, argv);
-        return std::fflush(stdout) == 0 ? Done : report("cannot write to standard output", Failed);
+        const ExitStatus status = run(argc, argv);
+        return std::fflush(stdout) == 0 ? status
+                                        : report("cannot write to standard output", Failed);
     } catch (const lamina::OptionError& error) {
         return report(error.what(), WrongUsage);
-    } catch (const std::bad_alloc&) {
-        return report("there is not enough memory for this job", Failed);
     } catch (const std::exception& error) {
-        return report(lamina::Error(error.what()).what(), Failed);
+        return report(causeOf(error).c_str(), Failed);
     }
 }

@@ -1,5 +1,6 @@
 #include "output.hpp"
 
+#include <array>
 #include <cstdio>
 
 #include <unistd.h>
@@ -36,6 +37,19 @@ Renderer rendererFor(const Request& request) {
     RendererOptions engine = request.engine;
     engine.expectedFrames = std::max(request.frames, 1);
     return Renderer(engine);
+}
+
+void makeFolderFor(const std::filesystem::path& file) {
+    std::error_code error;
+    create_directories(absolute(file).parent_path(), error);
+    if (error) {
+        throw Error(file.parent_path(), "cannot make this folder: " + error.message());
+    }
+}
+
+void writeText(std::string_view text, const std::filesystem::path& file) {
+    makeFolderFor(file);
+    saveFile(std::array{std::as_bytes(std::span(text))}, file);
 }
 
 void writeStill(const Request& request, const Picture& picture) {

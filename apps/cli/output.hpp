@@ -15,6 +15,11 @@ std::vector<std::filesystem::path> outputFiles(const Request& request);
 
 Renderer rendererFor(const Request& request);
 
+/// Throws Error.
+void makeFolderFor(const std::filesystem::path& file);
+
+/// Makes the file's folder too.
+void writeText(std::string_view text, const std::filesystem::path& file);
 void writeStill(const Request& request, const Picture& picture);
 void writeAnimation(const Request& request, Animation animation, const ProgressLine& progress);
 

@@ -21,7 +21,7 @@ void runRender(const Request& request, const std::filesystem::path& sceneFile) {
     if (!sceneFile.empty()) {
         saveScene(input.scene, sceneFile);
     }
-    printWarnings(input);
+    printWarnings(input.warnings);
 }
 
 } // namespace lamina::cli

@@ -78,7 +78,7 @@ void runSlice(const Request& request, const std::string& plane, Slice slice) {
         writeStill(request, (plane == "all" ? renderThreeSlices
                                             : renderSlice)(renderer, input.scene, slice, {}));
     }
-    printWarnings(input);
+    printWarnings(input.warnings);
 }
 
 } // namespace lamina::cli

@@ -1,2 +1,3 @@
-pkg_check_modules(encoders REQUIRED IMPORTED_TARGET GLOBAL cgif libisal libturbojpeg libwebp)
-target_link_libraries(lamina PRIVATE PkgConfig::encoders)
+# The libraries for PNG, JPEG and WebP are those of the readers.
+pkg_check_modules(cgif REQUIRED IMPORTED_TARGET GLOBAL cgif)
+target_link_libraries(lamina PRIVATE PkgConfig::cgif)
