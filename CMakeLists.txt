@@ -24,6 +24,7 @@ if(LAMINA_SANITIZE)
 endif()
 
 find_package(PkgConfig REQUIRED)
+set(CMAKE_FIND_PACKAGE_TARGETS_GLOBAL ${PROJECT_IS_TOP_LEVEL})
 find_package(fmt REQUIRED)
 find_package(glm REQUIRED)
 
@@ -31,9 +32,18 @@ find_package(glm REQUIRED)
 add_custom_target(programs)
 
 add_subdirectory(src)
+if(PROJECT_IS_TOP_LEVEL OR VTK_FOUND)
+  add_subdirectory(bridges/vtk)
+endif()
+# A project that includes this one gets only the libraries.
+if(NOT PROJECT_IS_TOP_LEVEL)
+  return()
+endif()
+
 add_subdirectory(apps/cli)
 add_subdirectory(bench)
 add_subdirectory(fuzz)
+include(cmake/install.cmake)
 if(LAMINA_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -1,7 +1,7 @@
 add_library(lamina STATIC)
 add_library(lamina::lamina ALIAS lamina)
 target_compile_features(lamina PUBLIC cxx_std_20)
-target_include_directories(lamina PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE .)
+target_include_directories(lamina PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE .)
 target_link_libraries(lamina PUBLIC glm::glm PRIVATE fmt::fmt)
 target_precompile_headers(lamina PRIVATE precompiled.hpp)
 

@@ -13,15 +13,19 @@ namespace {
 
 using Entry = decltype(&laminaOpenDicom);
 
-/// The module is sought beside the program, where an installation puts it, and where it was built.
+/// The module is sought beside the program, where an installation puts it, on the run path that
+/// the installed CMake package gives to other programs, and where it was built.
 Entry loadModule() {
     const std::filesystem::path built = LAMINA_DICOM_MODULE;
     std::error_code error;
     const auto folder = std::filesystem::read_symlink("/proc/self/exe", error).parent_path();
-    for (const auto& path :
-         {folder / built.filename(), folder / "../lib/lamina" / built.filename(), built}) {
-        if (path.is_absolute() && exists(path, error)) {
-            void* module = dlopen(path.c_str(), RTLD_LAZY | RTLD_LOCAL);
+    for (const auto& path : {folder / built.filename(), folder / "../lib/lamina" / built.filename(),
+                             built.filename(), built}) {
+        const bool isThere = path.is_absolute() && exists(path, error);
+        void* module = isThere || !path.has_parent_path()
+                           ? dlopen(path.c_str(), RTLD_LAZY | RTLD_LOCAL)
+                           : nullptr;
+        if (isThere || module != nullptr) {
             void* entry = module != nullptr ? dlsym(module, "laminaOpenDicom") : nullptr;
             if (entry == nullptr) {
                 throw Error(fmt::format("cannot load the DICOM module: {}", dlerror()));
