@@ -9,7 +9,7 @@ CHECKERS ?= $(BUILD)/checkers
 DATA ?= $(BUILD)/bench-data
 
 SOURCES = $(shell find $(wildcard include src apps bench bridges fuzz tests) -name '*.[ch]pp' -o -name '*.glsl')
-SCRIPTS = $(wildcard bench/*.py tools/*.py)
+SCRIPTS = $(wildcard bench/*.py tools/*.py tests/*/*.py)
 
 .PHONY: all demo test corpus bench pictures reference format lint clean
 

@@ -1,6 +1,7 @@
 find_package(GTest REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/tests/(package|vtk)/")
 add_executable(lamina_tests ${sources})
 target_include_directories(lamina_tests PRIVATE . ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(lamina_tests PRIVATE lamina::lamina fmt::fmt GTest::gmock_main)
@@ -11,5 +12,10 @@ target_compile_options(lamina_tests PRIVATE -O0)
 include(GoogleTest)
 gtest_discover_tests(lamina_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300)
 
+add_subdirectory(cli)
 add_subdirectory(io)
+add_subdirectory(package)
 add_subdirectory(render)
+if(TARGET lamina_vtk)
+  add_subdirectory(vtk)
+endif()
