@@ -136,8 +136,10 @@ LEAF bool composePacket(const ComposeJob& job, ComposeStep step, const Packet& p
                    packet.index);
     } else if (step == ComposeStep::ClearLayer) {
         const Real2 slack{job.rays.slackTerms.x, job.rays.slackTerms.y};
-        storeFragments({0, withSlack(opaqueFragments(job, packet).closeness, slack)},
-                       job.layer + packet.index);
+        const Real floor = withSlack(opaqueFragments(job, packet).closeness, slack);
+        // A pixel that is peeled to its end hides everything, which lets whole clusters go.
+        const Real closeness = job.peeledTo != nullptr ? select(load(job.peeledTo + packet.index) > 0.0F, floor, 2.0F) : floor;
+        storeFragments({0, closeness}, job.layer + packet.index);
     } else {
         const Fragments layer = loadFragments(job.layer + packet.index);
         if (step == ComposeStep::AddPeel) {

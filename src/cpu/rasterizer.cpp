@@ -80,29 +80,35 @@ void Rasterizer::draw(const SurfaceJob& job, const Target& target, const std::st
     }
     occluders_.resize(target.grid.pixelCount() / occluderSide / occluderSide);
 
+    const auto finishTiles = [&](float* occluders) {
+        parallelRuns(target.grid.tileCount(), 4, [&](std::size_t first, std::size_t end) {
+            checkStop(stop);
+            for (std::size_t tile = first; tile < end; ++tile) {
+                rasterizeTile(job, bins_, target, tile, occluders);
+            }
+        });
+    };
     const auto waves = intoWaves(clustersInView(job));
+    bool occluded = target.ceiling != nullptr;
+    if (occluded) {
+        finishTiles(occluders_.data());
+    }
     for (const std::vector<Candidate>& wave : waves) {
         std::ranges::for_each(bins_, [](Bins& bins) { bins.triangles.clear(); });
-        const std::size_t grain =
-            std::clamp<std::size_t>(wave.size() / (8 * bins_.size()), 1, clustersPerTask);
+        const std::size_t grain = std::clamp<std::size_t>(wave.size() / (8 * bins_.size()), 1, clustersPerTask);
         parallelRuns(wave.size(), grain, [&](std::size_t first, std::size_t end) {
             checkStop(stop);
             std::array<ClusterTask, clustersPerTask> tasks{};
             std::size_t count = 0;
             for (const Candidate& candidate : std::span(wave).subspan(first, end - first)) {
-                if (&wave == waves.data() || !isHidden(candidate.footprint, target.grid)) {
+                if (!occluded || !isHidden(candidate.footprint, target.grid)) {
                     tasks.at(count++) = candidate.task;
                 }
             }
             rasterizeClusters(job, std::span(tasks).first(count), target, bins_[threadIndex()]);
         });
-        parallelRuns(target.grid.tileCount(), 4, [&](std::size_t first, std::size_t end) {
-            checkStop(stop);
-            for (std::size_t tile = first; tile < end; ++tile) {
-                rasterizeTile(job, bins_, target, tile,
-                              &wave == &waves.back() ? nullptr : occluders_.data());
-            }
-        });
+        finishTiles(&wave == &waves.back() ? nullptr : occluders_.data());
+        occluded = true;
     }
 }
 
