@@ -2,7 +2,7 @@ pkg_check_modules(highway REQUIRED IMPORTED_TARGET GLOBAL libhwy)
 target_link_libraries(lamina PRIVATE PkgConfig::highway)
 
 if(LAMINA_SANITIZE)
-  # Unoptimised, the kernels' forced inlining takes longer to compile, and far longer to run.
+  # Unoptimised, the kernels would take minutes to run the tests.
   file(GLOB kernels *_kernel.cpp)
   set_source_files_properties(${kernels} TARGET_DIRECTORY lamina PROPERTIES COMPILE_OPTIONS -Og)
 endif()

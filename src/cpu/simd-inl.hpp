@@ -15,7 +15,12 @@
 #include <cstdint>
 #include <numbers>
 
+// With a sanitizer's checks, forced inlining makes functions that take minutes to compile.
+#if HWY_IS_ASAN
+#define LEAF inline HWY_MAYBE_UNUSED
+#else
 #define LEAF HWY_INLINE HWY_MAYBE_UNUSED
+#endif
 
 HWY_BEFORE_NAMESPACE();
 namespace lamina::cpu::HWY_NAMESPACE {

@@ -10,7 +10,7 @@
 namespace lamina {
 namespace {
 
-constexpr double lowest = -std::numeric_limits<double>::infinity();
+constexpr double belowAll = -std::numeric_limits<double>::infinity();
 
 } // namespace
 
@@ -22,7 +22,7 @@ std::span<const float> Histogram::above(double floor) const {
 }
 
 double Histogram::quantile(double share) const {
-    return values_.empty() ? 0 : quantileAbove(lowest, share);
+    return values_.empty() ? 0 : quantileAbove(belowAll, share);
 }
 
 double Histogram::quantileAbove(double floor, double share) const {
@@ -84,7 +84,7 @@ bool Histogram::lacksSurroundings() const {
     // Air is a peak at the dark end. Without it, the values thin out towards that end.
     const double low = quantile(0.002);
     const double width = (quantile(0.9) - low) / 4;
-    const double darkest = shareBetween(lowest, low + width);
+    const double darkest = shareBetween(belowAll, low + width);
     return width > 0 && darkest < 0.1 &&
            darkest < shareBetween(low + (2 * width), low + (3 * width)) / 2;
 }
