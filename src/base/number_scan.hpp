@@ -38,21 +38,28 @@ bool scanAnyUnsigned(const char*& at, const char* end, std::uint32_t& value);
 /// Reads a decimal or scientific number, `nan` or `inf`, correctly rounded.
 inline bool scanNumber(const char*& at, const char* end, double& value) {
     // Scanners print short plain decimals. Those are one exact integer over an exact power of ten.
-    if (end - at >= 18) {
-        static constexpr std::array<double, 8> powers{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7};
+    if (end - at >= 26) {
+        static constexpr std::array<double, 9> powers{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8};
         const bool negative = *at == '-';
         const char* next = at + (negative ? 1 : 0);
         const detail::Digits whole = detail::leadingDigits(next);
         next += whole.count;
-        if (*next == '.' && whole.count - 1 < 7) {
-            const detail::Digits fraction = detail::leadingDigits(++next);
-            next += fraction.count;
-            if (fraction.count < 8 && (*next | 0x20) != 'e') {
-                const double power = powers[fraction.count];
-                value = ((whole.value * power) + fraction.value) / (negative ? -power : power);
-                at = next;
-                return true;
+        double digits = whole.value;
+        double power = negative ? -1 : 1;
+        unsigned count = whole.count;
+        if (*next == '.') {
+            detail::Digits fraction{0, 8};
+            for (++next; fraction.count == 8 && count < 16; next += fraction.count) {
+                fraction = detail::leadingDigits(next);
+                digits = (digits * powers[fraction.count]) + fraction.value;
+                power *= powers[fraction.count];
+                count += fraction.count;
             }
+        }
+        if (whole.count - 1 < 7 && count < 16 && (*next | 0x20) != 'e') {
+            value = digits / power;
+            at = next;
+            return true;
         }
     }
     return detail::scanAnyNumber(at, end, value);

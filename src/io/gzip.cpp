@@ -1,6 +1,7 @@
 #include "io/gzip.hpp"
 
 #include "base/memory.hpp"
+#include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "io/limits.hpp"
 
@@ -47,7 +48,13 @@ public:
         // Short steps let us give back the input's pages as we go.
         constexpr std::size_t step = 4 << 20;
         std::size_t done = 0;
+        // Inflating cannot be shared, but another core can get the pages ready just ahead of it.
+        BackgroundTasks ahead;
+        std::size_t ready = step / 2;
         while (done < target.size()) {
+            for (; ready + step <= std::min(target.size(), done + (8 * step)); ready += step) {
+                ahead.start([piece = target.subspan(ready, step)] { preparePages(piece); });
+            }
             if (state_->block_state == ISAL_BLOCK_FINISH) {
                 if (!isGzip(rest_)) {
                     break;
@@ -101,6 +108,21 @@ void inflateInto(std::span<const std::byte> packed, std::span<std::byte> target,
 
 void inflateBareInto(std::span<const std::byte> packed, std::span<std::byte> target) {
     Inflater(packed, true).fill(target, 0, 0);
+}
+
+void inflateRecords(std::span<const std::byte> packed, std::size_t size, std::size_t count,
+                    const std::function<void(std::span<std::byte>)>& take) {
+    constexpr std::size_t cacheSize = 256 << 10;
+    const Buffer<std::byte> buffer(size * std::min(count, 1 + (cacheSize / size)));
+    Inflater inflater(packed);
+    for (std::size_t left = size * count; left > 0;) {
+        const auto records = buffer.first(std::min(left, buffer.size()));
+        if (inflater.read(records) < records.size()) {
+            throw Error("the compressed data holds less than the header promises");
+        }
+        take(records);
+        left -= records.size();
+    }
 }
 
 Bytes gunzipStart(std::span<const std::byte> packed, std::size_t size) {

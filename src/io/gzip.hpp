@@ -2,6 +2,8 @@
 
 #include "io/file.hpp"
 
+#include <functional>
+
 namespace lamina::io {
 
 inline bool isGzip(std::span<const std::byte> bytes) {
@@ -17,6 +19,10 @@ void inflateInto(std::span<const std::byte> packed, std::span<std::byte> target,
 
 /// The same for deflate data without a wrapper, as in a zip file.
 void inflateBareInto(std::span<const std::byte> packed, std::span<std::byte> target);
+
+/// Hands `count` records of `size` bytes from a zlib stream to `take`, several at a time.
+void inflateRecords(std::span<const std::byte> packed, std::size_t size, std::size_t count,
+                    const std::function<void(std::span<std::byte>)>& take);
 
 /// Up to `size` bytes from the start of a gzip stream.
 Bytes gunzipStart(std::span<const std::byte> packed, std::size_t size);

@@ -102,6 +102,52 @@ TEST_F(Images, EachKindOfPngMatchesItsPlainTwin) {
     expectCutsRefused(pngFile(size, PNG_FORMAT_RGBA, clear.data()), 20);
 }
 
+TEST_F(Images, RandomPngsComeBackThroughEachRowFilter) {
+    std::mt19937 random(1);
+    for (const int filter :
+         {PNG_FILTER_NONE, PNG_FILTER_SUB, PNG_FILTER_UP, PNG_FILTER_AVG, PNG_FILTER_PAETH}) {
+        for (const int kind : {PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_RGB, PNG_COLOR_TYPE_RGBA}) {
+            // One size needs several blocks of rows.
+            const png_uint_32 side =
+                filter == PNG_FILTER_PAETH && kind == PNG_COLOR_TYPE_RGB ? 320 : 9;
+            std::vector<Rgba> pixels(std::size_t{side} * side);
+            std::ranges::generate(
+                pixels, [&] { return std::bit_cast<Rgba>(static_cast<std::uint32_t>(random())); });
+            std::vector<std::uint8_t> stored;
+            std::vector<double> grey;
+            for (Rgba& pixel : pixels) {
+                stored.insert(stored.end(), &pixel.r,
+                              &pixel.r + (kind == PNG_COLOR_TYPE_GRAY
+                                              ? 2
+                                              : 3 + (kind / PNG_COLOR_MASK_ALPHA)));
+                pixel.a = kind == PNG_COLOR_TYPE_RGB ? 255 : pixel.a;
+                grey.push_back((256 * pixel.r) + pixel.g);
+            }
+            const std::shared_ptr<FILE> file(std::fopen((folder / "a.png").c_str(), "wb"),
+                                             std::fclose);
+            png_structp png =
+                png_create_write_struct(PNG_LIBPNG_VER_STRING, nullptr, nullptr, nullptr);
+            png_infop info = png_create_info_struct(png);
+            png_init_io(png, file.get());
+            png_set_filter(png, 0, filter);
+            png_set_IHDR(png, info, side, side, kind == PNG_COLOR_TYPE_GRAY ? 16 : 8, kind, 0, 0,
+                         0);
+            png_write_info(png, info);
+            for (std::size_t y = 0; y < side; ++y) {
+                png_write_row(png, &stored[y * stored.size() / side]);
+            }
+            png_write_end(png, nullptr);
+            png_destroy_write_struct(&png, &info);
+            std::fflush(file.get());
+            EXPECT_TRUE(kind == PNG_COLOR_TYPE_GRAY
+                            ? values("a.png") == grey
+                            : std::ranges::equal(
+                                  loadImage(folder / "a.png").decode(0).picture.pixels, pixels))
+                << filter << ' ' << kind;
+        }
+    }
+}
+
 TEST_F(Images, TiffWebpBmpAndTgaMatchTheirPlainTwin) {
     std::vector<Rgba> pixels = gradient();
     pixels[7].a = 100;

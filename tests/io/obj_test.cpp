@@ -1,6 +1,10 @@
 #include "io/reader_test.hpp"
 
+#include "base/number_scan.hpp"
+
 #include <fmt/core.h>
+
+#include <charconv>
 
 #include <sys/stat.h>
 
@@ -92,6 +96,27 @@ TEST_F(Obj, EverySpellingOfAVertexAndAFaceIsRead) {
                              "v 0 0 0\nv 1 0 0\nv 0 1 0\nvn 0 0 1\ns off\nf 1//1 2//1 3//1\n",
                              "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 1\nvt 0 1 0\nf 1/1 2/2 3/1\n"}) {
         EXPECT_EQ(faces(write("b.obj", text)), clean) << text;
+    }
+}
+
+TEST(NumberScan, AgreesWithTheStandardLibraryOnRandomDecimals) {
+    std::mt19937 random(1);
+    const auto digits = [&](std::size_t most) {
+        std::string text(random() % (most + 1), '0');
+        std::ranges::generate(text, [&] { return static_cast<char>('0' + (random() % 10)); });
+        return text;
+    };
+    for (int i = 0; i < 20'000; ++i) {
+        const std::string text = fmt::format(
+            "{}{}1{}{}{}", i % 2 == 0 ? "-" : "", digits(9), i % 3 == 0 ? "" : "." + digits(20),
+            i % 7 == 0 ? "e-3" : "", std::string(random() % 30, ' '));
+        double expected = 0;
+        double found = 0;
+        const char* at = text.data();
+        ASSERT_TRUE(scanNumber(at, text.data() + text.size(), found));
+        ASSERT_EQ(at, std::from_chars(text.data(), text.data() + text.size(), expected).ptr)
+            << text;
+        ASSERT_EQ(found, expected) << text;
     }
 }
 

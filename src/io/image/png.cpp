@@ -1,6 +1,7 @@
 #include "io/image/png.hpp"
 
 #include "io/gzip.hpp"
+#include "io/image/png_rows.hpp"
 
 #include <lamina/error.hpp>
 
@@ -26,6 +27,53 @@ Context openPng(const Bytes& bytes) {
     return context;
 }
 
+void decodeAny(const Bytes& bytes, std::span<std::byte> target, int format, int flags) {
+    checkPng(spng_decode_image(openPng(bytes).get(), target.data(), target.size(), format, flags));
+    releasePages(bytes);
+}
+
+void decodeGrey(const Bytes& bytes, const spng_ihdr& header, std::span<std::byte> target) {
+    if (header.interlace_method != 0) {
+        decodeAny(bytes, target, SPNG_FMT_PNG, 0);
+        return;
+    }
+    const PngShape shape{header.width, header.height, header.bit_depth / 8U};
+    readPngRows(bytes, shape, [&](std::size_t y, const std::uint8_t* row) {
+        const std::size_t length = shape.width * shape.pixelBytes;
+        std::byte* out = &target[y * length];
+        if (shape.pixelBytes == 1) {
+            std::memcpy(out, row, length);
+        }
+        for (std::size_t i = 0; i < length && shape.pixelBytes == 2; i += 2) {
+            out[i] = std::byte{row[i + 1]};
+            out[i + 1] = std::byte{row[i]};
+        }
+    });
+}
+
+void decodeRgba(const Bytes& bytes, const spng_ihdr& header, std::span<Rgba> pixels) {
+    spng_trns clearColor{};
+    const bool rgb = header.color_type == SPNG_COLOR_TYPE_TRUECOLOR &&
+                     spng_get_trns(openPng(bytes).get(), &clearColor) != 0;
+    if (header.interlace_method != 0 || header.bit_depth != 8 ||
+        (!rgb && header.color_type != SPNG_COLOR_TYPE_TRUECOLOR_ALPHA)) {
+        decodeAny(bytes, std::as_writable_bytes(pixels), SPNG_FMT_RGBA8, SPNG_DECODE_TRNS);
+        return;
+    }
+    const std::size_t width = header.width;
+    readPngRows(bytes, {width, header.height, rgb ? 3U : 4U},
+                [&](std::size_t y, const std::uint8_t* row) {
+                    Rgba* out = &pixels[y * width];
+                    if (rgb) {
+                        std::transform(reinterpret_cast<const glm::u8vec3*>(row),
+                                       reinterpret_cast<const glm::u8vec3*>(row) + width, out,
+                                       [](glm::u8vec3 color) { return Rgba(color, 255); });
+                    } else {
+                        std::memcpy(out, row, 4 * width);
+                    }
+                });
+}
+
 } // namespace
 
 ImageHeader readPng(const Bytes& bytes) {
@@ -35,19 +83,16 @@ ImageHeader readPng(const Bytes& bytes) {
                    static_cast<double>(header.width) * header.height * header.bit_depth / 8);
     const glm::ivec2 size(header.width, header.height);
     checkImageSize(size);
-    const auto decode = [bytes](std::span<std::byte> target, int format, int flags) {
-        checkPng(
-            spng_decode_image(openPng(bytes).get(), target.data(), target.size(), format, flags));
-        releasePages(bytes);
-    };
     ImageHeader image{size, [=](int) {
                           const Buffer<Rgba> pixels = pixelBuffer(size);
-                          decode(std::as_writable_bytes(pixels), SPNG_FMT_RGBA8, SPNG_DECODE_TRNS);
+                          decodeRgba(bytes, header, pixels);
                           return Picture{size, pixels.share()};
                       }};
     if (header.color_type == SPNG_COLOR_TYPE_GRAYSCALE && header.bit_depth >= 8) {
         image.valueType = header.bit_depth == 8 ? VoxelType::UInt8 : VoxelType::UInt16;
-        image.decodeValues = [=](std::span<std::byte> target) { decode(target, SPNG_FMT_PNG, 0); };
+        image.decodeValues = [=](std::span<std::byte> target) {
+            decodeGrey(bytes, header, target);
+        };
     }
     return image;
 }

@@ -235,6 +235,7 @@ TiffContents readTiffContents(const Bytes& bytes, std::size_t mostPages) {
             contents.pages.push_back(pageOf(tiff, bytes, fromImageJ));
         }
         if (last || contents.pages.size() == mostPages) {
+            releasePages(bytes);
             return contents;
         }
         tiff.check(TIFFReadDirectory(tiff) != 0);

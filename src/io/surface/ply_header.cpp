@@ -82,8 +82,8 @@ PlyHeader::PlyHeader(std::string_view file) {
             textures.emplace_back(trim(line));
         } else {
             // Some tools leave out the word "comment". Data is never taken for one.
-            require(keyword[0] > '9' || keyword[0] == '#',
-                    "a header line; is 'end_header' missing?");
+            const bool garbled = keyword.starts_with("property") || keyword.starts_with("element");
+            require(!garbled && (keyword[0] > '9' || keyword[0] == '#'), "a header line");
         }
     }
     failAt(file, file.end(), "the file is cut short inside its header");
