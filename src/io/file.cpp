@@ -86,11 +86,6 @@ Bytes readFile(const std::filesystem::path& path, std::size_t most) {
     return size < worthMapping ? copyFile(path, file, size) : mapFile(path, file, size);
 }
 
-void preparePages(std::span<std::byte> memory) {
-    const std::size_t intoPage = reinterpret_cast<std::uintptr_t>(memory.data()) % getpagesize();
-    madvise(memory.data() - intoPage, memory.size(), MADV_POPULATE_WRITE);
-}
-
 void releasePages(std::span<const std::byte> piece) {
     const auto all = mappings();
     std::unique_lock lock(all->mutex);

@@ -25,10 +25,6 @@ struct File {
 /// Up to `most` bytes of a regular file; many are mapped. Throws Error for anything else.
 Bytes readFile(const std::filesystem::path& path, std::size_t most = SIZE_MAX);
 
-/// Has the system provide the pages of fresh memory now, rather than one by one as they are
-/// written.
-void preparePages(std::span<std::byte> memory);
-
 /// Says that a piece of a file has been read, so that its pages stop counting as our memory.
 /// It stays readable. Any other memory is left alone.
 void releasePages(std::span<const std::byte> piece);

@@ -20,6 +20,8 @@ template <class Work> auto blaming(const std::filesystem::path& file, const Work
         throw;
     } catch (const Error& error) {
         throw FileError(file, error.what());
+    } catch (const std::bad_alloc&) {
+        throw FileError(file, "there is not enough memory to read it");
     }
 }
 

@@ -1,7 +1,6 @@
 #include "io/gzip.hpp"
 
 #include "base/memory.hpp"
-#include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "io/limits.hpp"
 
@@ -48,13 +47,7 @@ public:
         // Short steps let us give back the input's pages as we go.
         constexpr std::size_t step = 4 << 20;
         std::size_t done = 0;
-        // Inflating cannot be shared, but another core can get the pages ready just ahead of it.
-        BackgroundTasks ahead;
-        std::size_t ready = step / 2;
         while (done < target.size()) {
-            for (; ready + step <= std::min(target.size(), done + (8 * step)); ready += step) {
-                ahead.start([piece = target.subspan(ready, step)] { preparePages(piece); });
-            }
             if (state_->block_state == ISAL_BLOCK_FINISH) {
                 if (!isGzip(rest_)) {
                     break;

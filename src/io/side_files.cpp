@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <ranges>
 #include <tuple>
 
 namespace lamina::io {
@@ -21,8 +22,9 @@ constexpr std::size_t longestName = 4096;
 std::ptrdiff_t sharedEnding(const fs::path& a, const fs::path& b) {
     const std::string x = lowercase(a.native());
     const std::string y = lowercase(b.native());
-    const auto differs = std::mismatch(x.rbegin(), x.rend(), y.rbegin(), y.rend()).first;
-    return std::count(x.rbegin(), differs, '/');
+    const auto backwards = std::views::reverse(x);
+    const auto differs = std::ranges::mismatch(backwards, std::views::reverse(y)).in1;
+    return std::count(backwards.begin(), differs, '/');
 }
 
 /// URLs write a space as %20.

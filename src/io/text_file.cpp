@@ -53,8 +53,12 @@ struct NumberPiece {
             } else {
                 const char* word = at;
                 double value = 0;
-                if (!(scanNumber(at, end, value) && endsWord(at)) &&
-                    !(scanHexadecimal(at = word, end, value) && endsWord(at))) {
+                bool whole = scanNumber(at, end, value) && endsWord(at);
+                if (!whole) {
+                    at = word;
+                    whole = scanHexadecimal(at, end, value) && endsWord(at);
+                }
+                if (!whole) {
                     fault = word;
                     return;
                 }

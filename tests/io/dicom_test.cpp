@@ -1,5 +1,6 @@
 #include "io/reader_test.hpp"
 
+#include <charls/charls.h>
 #include <dcmtk/config/osconfig.h>
 #include <dcmtk/dcmdata/dcdeftag.h>
 #include <dcmtk/dcmdata/dcfilefo.h>
@@ -9,7 +10,6 @@
 #include <dcmtk/dcmdata/dcpxitem.h>
 #include <dcmtk/dcmdata/dcrleerg.h>
 #include <dcmtk/dcmjpeg/djencode.h>
-#include <dcmtk/dcmjpls/djencode.h>
 #include <fmt/core.h>
 #include <openjpeg.h>
 
@@ -43,14 +43,24 @@ std::string jpeg2000(std::span<const std::uint16_t> pixels, unsigned columns) {
     return folder.read("a");
 }
 
+/// DCMTK's own encoder writes faulty streams for noise of 16 bits.
+std::string jpegLs(std::span<const std::uint16_t> pixels, unsigned columns) {
+    charls::jpegls_encoder encoder;
+    encoder.frame_info({columns, static_cast<unsigned>(pixels.size() / columns), 16, 1});
+    std::string stream(4 * encoder.estimated_destination_size(), '\0');
+    stream.resize(encoder.destination(stream).encode(pixels));
+    return stream;
+}
+
 /// Each frame is spread over two fragments, and there is no offset table.
-void packAsJpeg2000(DcmDataset& data, std::span<const std::uint16_t> pixels, unsigned columns,
-                    std::size_t frames) {
+void packFrames(DcmDataset& data, E_TransferSyntax syntax, std::span<const std::uint16_t> pixels,
+                unsigned columns, std::size_t frames) {
     auto* fragments = new DcmPixelSequence(DCM_PixelSequenceTag);
     fragments->insert(new DcmPixelItem(DCM_PixelItemTag));
     for (std::size_t size = pixels.size() / frames; !pixels.empty();
          pixels = pixels.subspan(size)) {
-        const std::string stream = jpeg2000(pixels.first(size), columns);
+        const std::string stream =
+            (syntax == EXS_JPEGLSLossless ? jpegLs : jpeg2000)(pixels.first(size), columns);
         for (const std::string& piece : {stream.substr(0, 40), stream.substr(40)}) {
             auto* item = new DcmPixelItem(DCM_PixelItemTag);
             item->putUint8Array(reinterpret_cast<const Uint8*>(piece.data()), piece.size());
@@ -58,7 +68,7 @@ void packAsJpeg2000(DcmDataset& data, std::span<const std::uint16_t> pixels, uns
         }
     }
     auto* element = new DcmPixelData(DCM_PixelData);
-    element->putOriginalRepresentation(EXS_JPEG2000LosslessOnly, nullptr, fragments);
+    element->putOriginalRepresentation(syntax, nullptr, fragments);
     data.insert(element, true);
 }
 
@@ -70,7 +80,6 @@ protected:
         OFLog::getLogger("dcmtk").setLogLevel(OFLogger::OFF_LOG_LEVEL);
         DcmRLEEncoderRegistration::registerCodecs();
         DJEncoderRegistration::registerCodecs();
-        DJLSEncoderRegistration::registerCodecs();
         fields.insert(common.begin(), common.end());
         DcmFileFormat dicom;
         DcmDataset& data = *dicom.getDataset();
@@ -87,9 +96,9 @@ protected:
                                         reinterpret_cast<const Uint8*>(siemensHeader.data()),
                                         siemensHeader.size());
         }
-        if (syntax == EXS_JPEG2000LosslessOnly) {
-            packAsJpeg2000(data, pixels, std::stoi(fields["Columns"]),
-                           std::stoi(fields["NumberOfFrames"]));
+        if (syntax == EXS_JPEG2000LosslessOnly || syntax == EXS_JPEGLSLossless) {
+            packFrames(data, syntax, pixels, std::stoi(fields["Columns"]),
+                       std::stoi(fields["NumberOfFrames"]));
         } else if (!pixels.empty()) {
             data.putAndInsertUint16Array(DCM_PixelData, pixels.data(), pixels.size());
             EXPECT_TRUE(data.chooseRepresentation(syntax, nullptr).good()) << syntax;
@@ -286,6 +295,10 @@ TEST_F(Dicom, ASiemensMosaicIsCutIntoItsSlices) {
 TEST_F(Dicom, FalsePromisesAndEndlessNestingAreRefused) {
     EXPECT_THAT(refusal(file("v.dcm", {{"NumberOfFrames", "2000000"}, {"Rows", "60000"}}, {1, 2})),
                 HasSubstr("too short for 2000000 frame(s)"));
+    // The first time point is whole, and the last is not.
+    const std::string frames = folder.read(file("v.dcm", {{"NumberOfFrames", "100"}}, Pixels(200)));
+    EXPECT_THAT(refusal(write("v.dcm", frames.substr(0, frames.size() - 9))),
+                HasSubstr("cut short"));
     const std::string whole = folder.read(file("v.dcm", {}, {1, 2}));
     std::string nested = whole.substr(0, whole.rfind("\xE0\x7F"));
     for (int i = 0; i < 100'000; ++i) {

@@ -4,6 +4,8 @@
 #include <draco/mesh/triangle_soup_mesh_builder.h>
 #include <fmt/core.h>
 
+#include <clocale>
+
 namespace lamina::test {
 namespace {
 
@@ -198,6 +200,30 @@ TEST_F(Gltf, StripsFansPointsSparseAndEmbeddedDataAreRead) {
         "indices":{"bufferView":0,"byteOffset":12,"componentType":5121},"values":{"bufferView":0,"byteOffset":13}}})")))),
               13.5);
     expectCutsRefused("m.gltf", embedded);
+}
+
+TEST_F(Gltf, ADecimalCommaLocaleChangesNothing) {
+    const Path source =
+        write("comma.txt",
+              "LC_NUMERIC\ndecimal_point \",\"\nthousands_sep \".\"\ngrouping 3\nEND LC_NUMERIC\n");
+    // It warns of the other categories, and so its status says nothing.
+    std::ignore = std::system(fmt::format("localedef -c -i {} {} 2>/dev/null", source.string(),
+                                          (folder / "comma").string())
+                                  .c_str());
+    setenv("LOCPATH", folder.path().c_str(), 1);
+    ASSERT_NE(std::setlocale(LC_NUMERIC, "comma"), nullptr);
+    EXPECT_STREQ(std::localeconv()->decimal_point, ",");
+    for (const Path& path : {file(R"("nodes":[{"mesh":0,"scale":[1.5,1,1]}],)"),
+                             write("m.obj", "v 0 0 0\nv 1.5e0 0 0\nv 0 1 0\nf 1 2 3\n"),
+                             write("m.wrl", "#VRML V2.0 utf8\nTransform{translation .75 .5 0 "
+                                            "children Shape{geometry Box{size 1.5 1 0}}}"),
+                             write("v.nrrd", "NRRD0004\ntype: uchar\ndimension: 3\nsizes: 2 2 "
+                                             "2\nspacings: 1.5 1 1\nencoding: raw\n\n" +
+                                                 eight)}) {
+        EXPECT_EQ(bounds(path).high.x, 1.5) << path;
+    }
+    std::setlocale(LC_NUMERIC, "C");
+    unsetenv("LOCPATH");
 }
 
 TEST_F(Gltf, FaultsNameTheirPlace) {

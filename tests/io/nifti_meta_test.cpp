@@ -6,9 +6,6 @@
 namespace lamina::test {
 namespace {
 
-const std::string eight = "\1\2\3\4\5\6\7\10";
-const std::vector<double> oneToEight{1, 2, 3, 4, 5, 6, 7, 8};
-
 /// The reference library makes the headers.
 class Nifti : public ReaderTest {
 protected:

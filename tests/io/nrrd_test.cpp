@@ -5,9 +5,6 @@
 namespace lamina::test {
 namespace {
 
-const std::string eight = "\1\2\3\4\5\6\7\10";
-const std::vector<double> oneToEight{1, 2, 3, 4, 5, 6, 7, 8};
-
 class Nrrd : public ReaderTest {
 protected:
     /// A header for bytes with these further fields.

@@ -152,8 +152,8 @@ TEST_F(Obj, SeveralLibrariesAreRead) {
     write("a.mtl", "newmtl a\nmap_Kd 0.png\n");
     write("b.mtl", "newmtl b\nmap_Kd 1.png\n");
     for (const std::string libraries : {"mtllib a.mtl b.mtl\n", "mtllib a.mtl\nmtllib b.mtl\n"}) {
-        const auto found = faces(
-            write("m.obj", libraries + "usemtl a\n" + triangle + "usemtl b\nf 2/1 1/2 3/3\n"));
+        const auto found = faces(write(
+            "m.obj", fmt::format("{}usemtl a\n{}usemtl b\nf 2/1 1/2 3/3\n", libraries, triangle)));
         EXPECT_EQ(found.at(0).texel, red);
         EXPECT_EQ(found.at(1).texel, green);
     }
@@ -205,6 +205,17 @@ TEST_F(Obj, VerticesAloneAreAPointCloudUnlessTheFileIsEvidentlyCut) {
     }
 }
 
+TEST_F(Obj, ACutAmongTheFacesIsSeenFromTheUnusedVertices) {
+    std::string half;
+    for (int i = 0; i < 50; ++i) {
+        half += fmt::format("v {} {} 0\n", i, i % 2);
+    }
+    half += "f 1 2 50";
+    EXPECT_THAT(refusal(write("m.obj", half)), HasSubstr("cut short"));
+    EXPECT_THAT(refusal(write("m.obj", "# Faces: 48\n" + half + "\n")), HasSubstr("cut short"));
+    EXPECT_EQ(refusal(write("m.obj", half + "\n")), "opened");
+}
+
 TEST_F(Obj, MapCoordinatesKeepMillimetres) {
     const auto face = faces(write("m.obj", "v 500000.001 5400000.002 100\nv 500000.002 5400000.002 "
                                            "100\nv 500000.001 5400000.003 100\nf 1 2 3\n"));
@@ -224,11 +235,12 @@ TEST_F(Obj, FaultsNameTheLineAndTheCause) {
              {corners + "f 1/9 2/1 3/1\n", "line 7: a face uses texture coordinate 9"},
              {corners + "f 0 1 2\n", "they count from 1"},
              {corners + "f -1 -2 -4\n", "counts back past the first vertex"},
+             {triangle + "v 1 2 3", "cut short"},
              {corners + "f 1 2", "cut short"},
              {corners, "cut short"},
              {"v 0,5 1 2\n", "decimal points"},
              {"v nan 0 0\n" + triangle, "not a finite number"},
-             {"\x1B[2J 1\n", "'\\x1b[2J' is not an OBJ statement"}}) {
+             {"\x1B[2J 1\n", R"('\x1b[2J' is not an OBJ statement)"}}) {
         EXPECT_THAT(refusal(write("m.obj", text)), AllOf(HasSubstr("m.obj: "), HasSubstr(cause)));
     }
 }

@@ -24,6 +24,9 @@ inline constexpr Rgba red(255, 0, 0, 255);
 inline constexpr Rgba green(0, 255, 0, 255);
 inline constexpr Rgba blue(0, 0, 255, 255);
 
+inline const std::string eight = "\1\2\3\4\5\6\7\10";
+inline const std::vector<double> oneToEight{1, 2, 3, 4, 5, 6, 7, 8};
+
 /// A triangle as it will be drawn, however its file stored it.
 struct Face {
     std::array<glm::dvec3, 3> positions{};

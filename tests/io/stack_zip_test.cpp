@@ -7,8 +7,6 @@
 namespace lamina::test {
 namespace {
 
-const std::string eight = "\1\2\3\4\5\6\7\10";
-
 class Stacks : public ReaderTest {
 protected:
     /// Eight pages of one pixel.

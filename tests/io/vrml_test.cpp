@@ -8,8 +8,8 @@
 namespace lamina::test {
 namespace {
 
-const std::string corners = "coord Coordinate{point[0 0 0,1 0 0,0 1 0]}coordIndex[0 1 2]";
-const std::string triangle = "Shape{geometry IndexedFaceSet{" + corners + "}}";
+const std::string faceFields = "coord Coordinate{point[0 0 0,1 0 0,0 1 0]}coordIndex[0 1 2]";
+const std::string shape = "Shape{geometry IndexedFaceSet{" + faceFields + "}}";
 
 class Vrml : public ReaderTest {
 protected:
@@ -54,13 +54,13 @@ TEST_F(Vrml, RandomTexturedMeshesComeBackFromOneLineAndFromGzip) {
         EXPECT_THAT(warnings, IsEmpty());
     }
     EXPECT_EQ(faces(write("packed.WRL", gzipped(folder.read("m.wrl")))), faces("m.wrl"));
-    expectCutsRefused("m.wrl", "#VRML V2.0 utf8\nGroup{children[" + triangle + triangle + "]}");
-    expectCutsRefused("m.wrz", gzipped(folder.read(file(triangle))));
+    expectCutsRefused("m.wrl", "#VRML V2.0 utf8\nGroup{children[" + shape + shape + "]}");
+    expectCutsRefused("m.wrz", gzipped(folder.read(file(shape))));
 }
 
 TEST_F(Vrml, CommentsAndUntidyTextGiveTheSameFaces) {
-    const auto clean = faces(file(triangle));
-    const std::string text = "#VRML V2.0 utf8\n" + replaced(triangle, ",", " # [caf\xE9] }\n\t");
+    const auto clean = faces(file(shape));
+    const std::string text = "#VRML V2.0 utf8\n" + replaced(shape, ",", " # [caf\xE9] }\n\t");
     for (const std::string& untidy :
          {text, replaced(text, "\n", "\r\n"), replaced(text, "\n", "\r"), "\xEF\xBB\xBF" + text,
           replaced(text, "[0 1 2]", "[ +0, 0x1, 2, -1, ]")}) {
@@ -72,7 +72,7 @@ TEST_F(Vrml, NestedTransformsPlaceNamedParts) {
     const auto objects = open(
         file("DEF Arm Transform{translation 10 0 0 children Transform{rotation 0 0 1 1.5707963 "
              "center 1 0 0 scale 2 3 1 children[DEF Part " +
-             triangle +
+             shape +
              "]}}"
              "Transform{scale 1 2 1 scaleOrientation 0 0 1 1.5707963 children USE Part}"));
     ASSERT_EQ(objects.size(), 2U);
@@ -85,21 +85,21 @@ TEST_F(Vrml, InlineLodSwitchAndProtoChooseWhatIsDrawn) {
     writeAtlases();
     file(
         replaced(
-            triangle, "Shape{",
+            shape, "Shape{",
             R"(Shape{appearance Appearance{texture ImageTexture{url["http://scans.invalid/a" "../2.png"]}})"),
         "parts/a b.wrl");
     EXPECT_EQ(faces(file(R"(Inline{url "parts/a%20b.wrl"})")).at(0).texel, blue);
-    EXPECT_EQ(faces(file("LOD{range 5 level[" + triangle + "Shape{geometry Box{}}]}")).size(), 1U);
+    EXPECT_EQ(faces(file("LOD{range 5 level[" + shape + "Shape{geometry Box{}}]}")).size(), 1U);
     EXPECT_EQ(faces(file("Switch{choice Shape{geometry Box{}}} Switch{whichChoice 1 "
                          "choice[Shape{geometry Box{}}" +
-                         triangle + "]}"))
+                         shape + "]}"))
                   .size(),
               1U);
     EXPECT_TRUE(isNear(
         bounds(file(
             "PROTO Put[field SFVec3f at 0 0 5 eventIn SFBool on]{Transform{translation IS at "
             "children " +
-            triangle +
+            shape +
             R"(}} Put{} Put{at 3 0 0} DEF S Script{field SFNode me USE S url "a}\"{"} ROUTE S.a TO S.b)")),
         {0, 0, 0}, {4, 1, 5}));
     EXPECT_THAT(warnings, IsEmpty());
@@ -124,7 +124,7 @@ TEST_F(Vrml, PrimitiveSolidsHaveTheirAreaAndFaceOutwards) {
 TEST_F(Vrml, ColoursBelongToVerticesFacesOrTheMaterial) {
     const auto colorsWith = [&](const std::string& fields) {
         return faces(file("Shape{geometry IndexedFaceSet{color Color{color[1 0 0,0 1 0,0 0 1]}" +
-                          corners + fields + "}}"))
+                          faceFields + fields + "}}"))
             .at(0)
             .colors;
     };
@@ -142,7 +142,7 @@ TEST_F(Vrml, ColoursBelongToVerticesFacesOrTheMaterial) {
 TEST_F(Vrml, DefaultUvsPixelTexturesAndTextureTransformsFollowTheStandard) {
     const Face face =
         faces(file(replaced(
-                  triangle, "Shape{",
+                  shape, "Shape{",
                   "Shape{appearance Appearance{texture PixelTexture{image 1 2 3 0xFF0000 0x00FF00}"
                   "textureTransform TextureTransform{translation 1 0 scale 2 3}}")))
             .at(0);
@@ -152,16 +152,16 @@ TEST_F(Vrml, DefaultUvsPixelTexturesAndTextureTransformsFollowTheStandard) {
 
 TEST_F(Vrml, AWarningNamesWhatWouldHaveBeenDrawn) {
     open(file(
-        triangle +
+        shape +
         R"(Shape{geometry Text{string "a"}} Shape{geometry Extrusion{}} Viewpoint{} PointLight{} Inline{url "gone.wrl"})"));
     EXPECT_THAT(warnings,
                 ElementsAre(HasSubstr("'gone.wrl'"), testing::EndsWith("draw: Extrusion, Text")));
 }
 
 TEST_F(Vrml, FaultsLoopsAndBombsAreRefused) {
-    EXPECT_THAT(refusal(file("\n" + replaced(triangle, "1 2]", "1 3]"))),
+    EXPECT_THAT(refusal(file("\n" + replaced(shape, "1 2]", "1 3]"))),
                 HasSubstr("line 3: IndexedFaceSet: face 0 uses vertex 3"));
-    EXPECT_THAT(refusal(file(replaced(triangle, "0 1 0]", "0 1]"))), HasSubstr("groups of 3"));
+    EXPECT_THAT(refusal(file(replaced(shape, "0 1 0]", "0 1]"))), HasSubstr("groups of 3"));
     EXPECT_THAT(refusal(write("m.wrl", "#VRML V1.0 ascii\n")), HasSubstr("VRML 1.0"));
     EXPECT_THAT(refusal(file(R"(Inline{url "http://scans.invalid/a.wrl"})")),
                 HasSubstr("fetches no URLs"));
@@ -170,7 +170,7 @@ TEST_F(Vrml, FaultsLoopsAndBombsAreRefused) {
     EXPECT_THAT(refusal(file("PROTO A[]{A{}} A{}")), HasSubstr("nested more than 200"));
 
     std::string deep;
-    std::string doubling = "DEF N0 " + triangle;
+    std::string doubling = "DEF N0 " + shape;
     for (int i = 1; i < 300; ++i) {
         deep += "Group{children ";
         doubling += i < 60

@@ -61,6 +61,6 @@ struct DicomImage {
     std::vector<DicomSlice> slices;
 };
 
-DicomImage readDicomImage(const File& file);
+DicomImage readDicomImage(const File& source);
 
 } // namespace lamina::io

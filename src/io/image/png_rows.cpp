@@ -67,7 +67,9 @@ void unfilter(int filter, std::span<std::uint8_t> row, const std::uint8_t* above
     switch (filter) {
     case 0: break;
     case 1: addPrediction<Step>(row, above, [](int left, int, int) { return left; }); break;
-    case 2: std::transform(row.begin(), row.end(), above, row.begin(), std::plus()); break;
+    case 2:
+        std::ranges::transform(row, std::span(above, row.size()), row.begin(), std::plus());
+        break;
     case 3:
         addPrediction<Step>(row, above, [](int left, int up, int) { return (left + up) / 2; });
         break;

@@ -39,7 +39,7 @@ GltfElements elementsOf(const draco::PointAttribute& attribute, std::uint32_t po
 
 DracoMesh decodeDraco(const Bytes& packed) {
     draco::DecoderBuffer buffer;
-    buffer.Init(asText(packed).data(), packed.size());
+    buffer.Init(reinterpret_cast<const char*>(packed.data()), packed.size());
     const auto decoded = draco::Decoder().DecodePointCloudFromBuffer(&buffer);
     if (!decoded.ok()) {
         throw Error("bad Draco data: " + decoded.status().error_msg_string());

@@ -39,6 +39,7 @@ void parseObj(std::string_view text, ObjContents& contents, ObjLibraries& librar
 /// Gives each UDIM tile in use a twin of its material that has the tile's own images.
 void splitIntoTiles(MeshData& mesh, ObjContents& contents, ObjLibraries& libraries) {
     std::vector<bool> tiled;
+    tiled.reserve(mesh.materials.size());
     for (const Material& material : mesh.materials) {
         tiled.push_back(libraries.mayHaveTiles(material.name));
     }

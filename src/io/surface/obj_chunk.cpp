@@ -161,11 +161,16 @@ private:
     [[gnu::always_inline]] glm::uvec3 corner(const char*& at) {
         const char* word = at;
         glm::uvec3 result(index(at, ObjPositions), ObjChunk::absent, ObjChunk::absent);
-        if (at != end_ && *at == '/') {
-            if (!atWordEnd(++at) && *at != '/') {
+        const auto takeSlash = [&] {
+            const bool found = at != end_ && *at == '/';
+            at += found ? 1 : 0;
+            return found;
+        };
+        if (takeSlash()) {
+            if (!atWordEnd(at) && *at != '/') {
                 result.y = index(at, ObjUvs);
             }
-            if (at != end_ && *at == '/' && !atWordEnd(++at)) {
+            if (takeSlash() && !atWordEnd(at)) {
                 result.z = index(at, ObjNormals);
             }
         }

@@ -30,7 +30,8 @@ std::vector<Rgba> toBytes(const std::vector<glm::vec3>& colors, std::size_t coun
 }
 
 bool endsInsideLine(std::string_view text) {
-    return text.back() != '\n' && text.back() != '\r';
+    const auto last = text.find_last_not_of(" \t");
+    return last != std::string_view::npos && text[last] != '\n' && text[last] != '\r';
 }
 
 /// Whether the last two lines have as many words, and as many decimals in the last one.
@@ -47,16 +48,15 @@ bool lastLinesAreAlike(std::string_view text) {
 }
 
 /// MeshLab and others start with a comment such as "# Faces: 2000".
-bool commentCountsFaces(std::string_view text) {
+long long facesInComment(std::string_view text) {
     for (std::string_view head = text.substr(0, 2048); !head.empty();) {
         const std::string line = lowercase(takeLine(head));
         const auto label = line.find("faces:");
-        if (line.starts_with('#') && label != std::string::npos &&
-            toInteger(line.substr(label + 6)) > 0) {
-            return true;
+        if (line.starts_with('#') && label != std::string::npos) {
+            return toInteger(line.substr(label + 6)).value_or(0);
         }
     }
-    return false;
+    return 0;
 }
 
 } // namespace
@@ -85,7 +85,6 @@ void ObjContents::appendIndices(ObjChunk::Indices& indices, ObjArray array,
                fmt::format("a face counts back past the first {}", arrayNames.at(array)));
     }
     if (indices.anyRelative) {
-        anyRelative_.at(array) = true;
         for (std::uint32_t& index : std::span(&indices.corners[0].x, 3 * indices.corners.size())) {
             index = index >= ObjChunk::relative ? (index + before) & ~ObjChunk::relative : index;
         }
@@ -157,18 +156,32 @@ void ObjContents::checkIndices() const {
                                highest.index, countOf(array)));
         }
     }
-    // OBJ states no counts. A file cut among its faces gives itself away by a last line without an
-    // end, together with many vertices that no face has reached.
+}
+
+/// OBJ states no counts. A file cut among its faces gives itself away by many vertices that no face
+/// has reached, together with a last line without an end or a comment that counts more faces.
+void ObjContents::checkFacesAreWhole() const {
+    const bool endsInVertex = endsInsideLine(text_) && !corners_[ObjPositions].empty() &&
+                              trim(text_.substr(text_.find_last_of("\r\n") + 1)).starts_with('v');
+    if (endsInVertex) {
+        failAt(text_, text_.end(), "the file is cut short inside a vertex");
+    }
+    const bool fewer = facesInComment(text_) > std::ssize(corners_[ObjPositions]);
     const auto leftOver = [&](ObjArray array) {
-        const std::size_t unused =
-            countOf(array) - static_cast<std::size_t>(highest_.at(array).index);
-        return !corners_.at(array).empty() && !anyRelative_.at(array) &&
-               unused > 100 + (countOf(array) / 100);
+        std::vector<bool> unused(corners_.at(array).empty() ? 0 : countOf(array), true);
+        for (const glm::uvec3& triangle : corners_.at(array)) {
+            if (triangle.x != ObjChunk::absent) {
+                unused[triangle.x] = unused[triangle.y] = unused[triangle.z] = false;
+            }
+        }
+        return std::count(unused.begin(), unused.end(), true) > 20 + (std::ssize(unused) / 50);
     };
-    if (endsInsideLine(text_) && (leftOver(ObjPositions) || leftOver(ObjUvs))) {
+    if ((fewer || endsInsideLine(text_)) && (leftOver(ObjPositions) || leftOver(ObjUvs))) {
         failAt(text_, text_.end(),
-               "the file seems cut short: it ends inside a line, and no face uses its last "
-               "vertices (if it is whole, end it with a line break)");
+               fewer ? "the file seems cut short: it has fewer faces than its comment says, and "
+                       "many unused vertices"
+                     : "the file seems cut short: it ends inside a line, and has many unused "
+                       "vertices (if it is whole, end it with a line break)");
     }
 }
 
@@ -197,7 +210,7 @@ void ObjContents::checkPointCloud() const {
     if (positions_.values.empty()) {
         failAt(text_, text_.end(), "the file ends without any vertices or faces");
     }
-    if (!uvs_.empty() || !material_.empty() || commentCountsFaces(text_) ||
+    if (!uvs_.empty() || !material_.empty() || facesInComment(text_) > 0 ||
         (!normals_.empty() && normals_.size() != positions_.values.size())) {
         failAt(text_, text_.end(), "the file ends without any faces; it seems cut short");
     }
@@ -214,6 +227,7 @@ MeshData ObjContents::finish() {
         checkPointCloud();
     }
     checkIndices();
+    checkFacesAreWhole();
     extendRun(static_cast<std::uint32_t>(corners_[ObjPositions].size()));
     if (fillAbsent(ObjUvs)) {
         missingUv = uvs_.size();

@@ -49,6 +49,7 @@ private:
     void extendRun(std::uint32_t endTriangle);
     std::size_t countOf(ObjArray array) const;
     void checkIndices() const;
+    void checkFacesAreWhole() const;
     void checkPointCloud() const;
     bool fillAbsent(ObjArray array);
 
@@ -59,7 +60,6 @@ private:
     std::vector<glm::vec3> normals_;
     std::array<std::vector<glm::uvec3>, 3> corners_;
     std::array<ObjChunk::Reach, 3> highest_;
-    std::array<bool, 3> anyRelative_{};
     std::vector<Polygon> polygons_;
     std::string_view object_;
     std::string_view material_;

@@ -163,7 +163,8 @@ private:
             return whole;
         }
         double value = 0;
-        if (!scanNumber(at = word, end, value) || (at != end && !isSpace(*at))) {
+        at = word;
+        if (!scanNumber(at, end, value) || (at != end && !isSpace(*at))) {
             failAt(file_, word, notANumber({word, endOfLine(word, end, lineEnd_)}));
         }
         return value;

@@ -54,7 +54,7 @@ glm::dvec4 VrmlNode::vector(std::string_view field, int count, glm::dvec4 fallba
 void VrmlNode::groups(std::string_view field, std::size_t width,
                       const std::function<void(std::span<const double>, double)>& take) const {
     const std::string_view text = (*this)[field].text;
-    const auto growth = static_cast<double>(text.size() / textPieceSize);
+    const auto growth = std::floor(static_cast<double>(text.size()) / textPieceSize);
     std::vector<double> pending;
     const char* fault = scanNumberList(text, [&](std::span<const double> numbers) {
         pending.insert(pending.end(), numbers.begin(), numbers.end());

@@ -110,8 +110,10 @@ std::optional<glm::ivec3> sizeInName(const std::filesystem::path& path) {
     for (const char* start = name.c_str(); start != end; ++start) {
         const char* at = start;
         glm::uvec3 size(0);
-        if (scanUnsigned(at, end, size.x) && *at++ == 'x' && scanUnsigned(at, end, size.y) &&
-            *at++ == 'x' && scanUnsigned(at, end, size.z)) {
+        const auto takeAxis = [&](std::uint32_t& length) {
+            return scanUnsigned(at, end, length) && *std::exchange(at, at + 1) == 'x';
+        };
+        if (takeAxis(size.x) && takeAxis(size.y) && scanUnsigned(at, end, size.z)) {
             return glm::min(size, glm::uvec3(INT32_MAX));
         }
     }

@@ -100,7 +100,7 @@ Bytes payloadOf(const Bytes& file, const StoredArray& array, double size) {
     for (long long lines = array.lineSkip; lines > 0 && start < file.size(); --lines) {
         start = std::min(asText(file).find('\n', start), file.size() - 1) + 1;
     }
-    const Bytes rest = file.slice(start);
+    Bytes rest = file.slice(start);
     const auto skip = static_cast<double>(array.byteSkip);
     if (array.encoding == Encoding::Deflate) {
         checkExpansion(rest.size(), skip + size);

@@ -15,18 +15,26 @@
 #include <dcmtk/dcmjpeg/djdecode.h>
 
 #include <array>
-#include <mutex>
 #include <vector>
 
 namespace lamina::io {
 namespace {
 
-void setUpDcmtk() {
-    OFLog::getLogger("dcmtk").setLogLevel(OFLogger::OFF_LOG_LEVEL);
-    DcmRLEDecoderRegistration::registerCodecs();
-    DJDecoderRegistration::registerCodecs(EDC_photometricInterpretation, EUC_never,
-                                          EPC_colorByPixel);
-}
+/// DCMTK keeps its decoders and its logger in globals.
+struct DcmtkSetUp {
+    DcmtkSetUp() {
+        OFLog::getLogger("dcmtk").setLogLevel(OFLogger::OFF_LOG_LEVEL);
+        DcmRLEDecoderRegistration::registerCodecs();
+        DJDecoderRegistration::registerCodecs(EDC_photometricInterpretation, EUC_never,
+                                              EPC_colorByPixel);
+    }
+    DcmtkSetUp(const DcmtkSetUp&) = delete;
+    DcmtkSetUp& operator=(const DcmtkSetUp&) = delete;
+    ~DcmtkSetUp() {
+        DJDecoderRegistration::cleanup();
+        DcmRLEDecoderRegistration::cleanup();
+    }
+};
 
 template <class T> std::vector<T*> childrenOf(DcmObject* container) {
     std::vector<T*> children;
@@ -69,7 +77,7 @@ public:
         const OFCondition status = file_.readUntilTag(stream, EXS_Unknown, EGL_noChange,
                                                       longestLoaded, DcmTagKey(0x7FE0, 0x0011));
         const bool pixelsAreWhole = data().findAndGetElement(DCM_PixelData, pixels_).good() &&
-                                    pixels_->transferState() == ERW_ready;
+                                    pixels_->transferState() == ERW_ready && !stream.cutShort();
         file_.transferEnd();
         if (stream.tooDeep()) {
             throw Error("its sequences are nested too deeply");
@@ -115,7 +123,9 @@ public:
         OFString model;
         data().findAndGetOFString(DCM_PhotometricInterpretation, model);
         const E_TransferSyntax kind = syntax().getXfer();
-        const auto isYCbCr = [&] { return model.compare(0, 8, "YBR_FULL") == 0; };
+        const auto isYCbCr = [&] {
+            return std::string_view(model.data(), model.size()).starts_with("YBR_FULL");
+        };
         const FrameShape shape{number(DCM_Columns), number(DCM_Rows),
                                std::max<std::size_t>(number(DCM_SamplesPerPixel), 1)};
         if (kind >= EXS_JPEG2000LosslessOnly && kind <= EXS_JPEG2000Multicomponent) {
@@ -223,8 +233,7 @@ private:
 } // namespace
 
 DicomFile* laminaOpenDicom(const std::byte* data, std::size_t size) {
-    static std::once_flag once;
-    std::call_once(once, setUpDcmtk);
+    static const DcmtkSetUp once;
     return new DcmtkFile({data, size});
 }
 

@@ -6,7 +6,7 @@
 
 namespace lamina::io {
 
-// DCMTK has an older copy of CharLS, which refuses some whole frames.
+// DCMTK's own JPEG-LS codec is a copy of CharLS 1, which is no longer kept up.
 bool decodeJpegLs(std::span<const std::byte> packed, FrameShape shape,
                   std::span<std::byte> target) {
     try {

@@ -16,6 +16,7 @@ public:
     explicit MemoryProducer(std::span<const std::byte> bytes) : bytes_(bytes) {}
 
     std::span<const std::byte> rest() const { return bytes_.subspan(position_); }
+    bool skippedPastEnd() const { return skippedPastEnd_; }
 
     OFBool good() const override { return true; }
     OFCondition status() const override { return EC_Normal; }
@@ -23,11 +24,12 @@ public:
     offile_off_t avail() override { return std::ssize(rest()); }
     offile_off_t read(void* target, offile_off_t length) override {
         const std::byte* source = rest().data();
-        length = skip(length);
+        length = skip(std::min(length, avail()));
         std::copy_n(source, length, static_cast<std::byte*>(target));
         return length;
     }
     offile_off_t skip(offile_off_t length) override {
+        skippedPastEnd_ = skippedPastEnd_ || length > avail();
         length = std::min(length, avail());
         position_ += static_cast<std::size_t>(length);
         return length;
@@ -39,6 +41,7 @@ public:
 private:
     std::span<const std::byte> bytes_;
     std::size_t position_ = 0;
+    bool skippedPastEnd_ = false;
 };
 
 /// Unlike DCMTK's own buffer stream, this lets it leave long values where they are until they are
@@ -61,6 +64,7 @@ public:
         tooDeep_ = tooDeep_ || stackTop_ - here > mostStack;
         return tooDeep_ ? 0 : DcmInputStream::avail();
     }
+    bool cutShort() const { return producer_.skippedPastEnd(); }
     bool tooDeep() const { return tooDeep_; }
 
 private:
