@@ -52,7 +52,7 @@ void runBench(const Request& request, int frames) {
         frames > 0 ? fmt::format("{:.3f}", 1000 * (seconds() - turnStarted) / frames) : "null";
 
     if (!request.output.empty()) {
-        savePicture(first, request.output);
+        writeStill(request, first);
     }
     printWarnings(input.warnings);
     const char* backend = renderer.info().backend == Backend::Gl ? "gl" : "cpu";

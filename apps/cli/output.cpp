@@ -54,10 +54,10 @@ void writeText(std::string_view text, const std::filesystem::path& file) {
 
 void writeStill(const Request& request, const Picture& picture) {
     if (request.output != standardOutput) {
-        savePicture(picture, request.output);
+        savePicture(picture, request.output, request.engine.threads);
         return;
     }
-    const std::vector<std::byte> file = encodePicture(picture, ".png");
+    const std::vector<std::byte> file = encodePicture(picture, ".png", request.engine.threads);
     if (std::fwrite(file.data(), 1, file.size(), stdout) != file.size()) {
         throw Error("cannot write to standard output");
     }

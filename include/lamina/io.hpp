@@ -43,11 +43,12 @@ TransferFunction loadTransferFunction(const std::filesystem::path& path,
 bool canSavePicture(const std::filesystem::path& path);
 
 /// Writes PNG, JPEG or WebP, by the extension, whole or not at all. JPEG has no transparency, so
-/// it shows the picture over black. Throws Error.
-void savePicture(const Picture& picture, const std::filesystem::path& path);
+/// it shows the picture over black. 0 threads are all cores. Throws Error.
+void savePicture(const Picture& picture, const std::filesystem::path& path, int threads = 0);
 
 /// The bytes that `savePicture` would write to a file with this extension, such as ".png".
-std::vector<std::byte> encodePicture(const Picture& picture, std::string_view extension);
+std::vector<std::byte> encodePicture(const Picture& picture, std::string_view extension,
+                                     int threads = 0);
 
 /// Writes the pieces one after another, whole or not at all. Throws Error.
 void saveFile(std::span<const std::span<const std::byte>> pieces,

@@ -7,8 +7,10 @@
 
 #include <isa-l/crc.h>
 #include <isa-l/igzip_lib.h>
+#include <zlib.h>
 
 #include <algorithm>
+#include <array>
 
 namespace lamina::output {
 namespace {
@@ -30,27 +32,55 @@ Array<std::byte> pngChunk(std::string_view type, std::span<const std::uint8_t> d
 }
 
 /// Each row as its difference from the row above, behind the byte that says so.
-template <std::size_t Channels> Buffer<std::uint8_t> filterRows(const Picture& picture) {
+Buffer<std::uint8_t> filterRows(const Picture& picture, std::size_t channels, std::size_t first,
+                                std::size_t end) {
     constexpr std::uint8_t upFilter = 2;
     const auto width = static_cast<std::size_t>(picture.size.x);
-    const auto height = static_cast<std::size_t>(picture.size.y);
-    const std::size_t stride = (width * Channels) + 1;
-    const Buffer<std::uint8_t> rows(stride * height);
-    const std::vector<Rgba> black(width, Rgba(0));
-    parallelRuns(height, 64, [&](std::size_t first, std::size_t end) {
-        for (std::size_t y = first; y < end; ++y) {
-            const std::uint8_t* row = &picture.pixels[y * width].r;
-            const std::uint8_t* above = y == 0 ? &black[0].r : row - (4 * width);
-            std::uint8_t* out = &rows[y * stride];
-            *out++ = upFilter;
-            for (std::size_t x = 0; x < width; ++x) {
-                for (std::size_t c = 0; c < Channels; ++c) {
-                    *out++ = static_cast<std::uint8_t>(row[(4 * x) + c] - above[(4 * x) + c]);
-                }
-            }
+    const std::size_t length = ((width * channels) + 1) * (end - first);
+    // Every pixel is stored with its alpha, which the next may overwrite, so one byte is spare.
+    const Buffer<std::uint8_t> rows(length + 1);
+    std::vector<std::uint8_t> differences(4 * width);
+    const std::vector<std::uint8_t> black(4 * width);
+    std::uint8_t* out = rows.data();
+    for (std::size_t y = first; y < end; ++y) {
+        const std::uint8_t* row = &picture.pixels[y * width].r;
+        std::transform(row, row + (4 * width), y == 0 ? black.data() : row - (4 * width),
+                       differences.data(), std::minus());
+        *out++ = upFilter;
+        for (const std::uint8_t* in = differences.data(), *stop = in + (4 * width); in != stop;
+             in += 4, out += channels) {
+            std::memcpy(out, in, 4);
         }
-    });
+    }
     return rows;
+}
+
+/// Some rows, deflated on their own so that strips can be made in parallel and joined.
+struct Strip {
+    Array<std::byte> chunk;
+    std::size_t length = 0;
+    std::uint32_t adler = 0;
+};
+
+Strip deflateStrip(std::span<std::uint8_t> rows, bool isLast) {
+    const auto stream = std::make_unique_for_overwrite<isal_zstream>();
+    const Buffer<std::uint8_t> workspace(ISAL_DEF_LVL1_DEFAULT);
+    const Buffer<std::uint8_t> packed(compressBound(rows.size()) + ISAL_DEF_MAX_HDR_SIZE);
+    isal_deflate_stateless_init(stream.get());
+    stream->level = 1;
+    stream->level_buf = workspace.data();
+    stream->level_buf_size = static_cast<std::uint32_t>(workspace.size());
+    stream->flush = FULL_FLUSH;
+    stream->end_of_stream = isLast ? 1 : 0;
+    stream->next_in = rows.data();
+    stream->avail_in = static_cast<std::uint32_t>(rows.size());
+    stream->next_out = packed.data();
+    stream->avail_out = static_cast<std::uint32_t>(packed.size());
+    if (isal_deflate_stateless(stream.get()) != COMP_OK) {
+        throw Error("cannot compress the picture");
+    }
+    return {pngChunk("IDAT", packed.first(stream->total_out)), rows.size(),
+            isal_adler32(1, rows.data(), rows.size())};
 }
 
 } // namespace
@@ -58,37 +88,33 @@ template <std::size_t Channels> Buffer<std::uint8_t> filterRows(const Picture& p
 // The PNG libraries deflate with zlib, which takes longer than drawing the picture does.
 Pieces encodePng(const Picture& picture) {
     const bool opaque = Image(picture).opaque();
-    const Buffer<std::uint8_t> rows = opaque ? filterRows<3>(picture) : filterRows<4>(picture);
+    const std::size_t channels = opaque ? 3 : 4;
+    const auto width = static_cast<std::size_t>(picture.size.x);
+    const auto height = static_cast<std::size_t>(picture.size.y);
 
     std::vector<std::uint8_t> header;
-    appendBigEndian(header, static_cast<std::size_t>(picture.size.x));
-    appendBigEndian(header, static_cast<std::size_t>(picture.size.y));
+    appendBigEndian(header, width);
+    appendBigEndian(header, height);
     constexpr std::uint8_t rgb = 2;
     constexpr std::uint8_t rgba = 6;
     header.insert(header.end(), {8, opaque ? rgb : rgba, 0, 0, 0});
+    constexpr std::array<std::uint8_t, 2> zlibHeader{0x78, 0x01};
     Pieces file{Array<std::uint8_t>{0x89, 'P', 'N', 'G', '\r', '\n', 0x1A, '\n'}.bytes(),
-                pngChunk("IHDR", header)};
+                pngChunk("IHDR", header), pngChunk("IDAT", zlibHeader)};
 
-    const auto stream = std::make_unique<isal_zstream>();
-    const Buffer<std::uint8_t> workspace(ISAL_DEF_LVL1_DEFAULT);
-    const Buffer<std::uint8_t> packed(1 << 18);
-    isal_deflate_init(stream.get());
-    stream->level = 1;
-    stream->level_buf = workspace.data();
-    stream->level_buf_size = static_cast<std::uint32_t>(workspace.size());
-    stream->gzip_flag = IGZIP_ZLIB;
-    stream->end_of_stream = 1;
-    stream->next_in = rows.data();
-    stream->avail_in = static_cast<std::uint32_t>(rows.size());
-    while (stream->internal_state.state != ZSTATE_END) {
-        stream->next_out = packed.data();
-        stream->avail_out = static_cast<std::uint32_t>(packed.size());
-        if (rows.size() > UINT32_MAX || isal_deflate(stream.get()) != COMP_OK) {
-            throw Error("cannot compress the picture");
-        }
-        file.push_back(pngChunk("IDAT", packed.first(packed.size() - stream->avail_out)));
+    constexpr std::size_t stripPixels = 1 << 16;
+    const auto makeStrip = [&](std::size_t first, std::size_t end) {
+        const Buffer<std::uint8_t> rows = filterRows(picture, channels, first, end);
+        return deflateStrip(rows.first(rows.size() - 1), end == height);
+    };
+    uLong adler = 1;
+    for (const Strip& strip : mapRuns(height, 1 + (stripPixels / width), makeStrip)) {
+        file.push_back(strip.chunk);
+        adler = adler32_combine(adler, strip.adler, static_cast<z_off_t>(strip.length));
     }
-    file.push_back(pngChunk("IEND", {}));
+    std::vector<std::uint8_t> checksum;
+    appendBigEndian(checksum, adler);
+    file.insert(file.end(), {pngChunk("IDAT", checksum), pngChunk("IEND", {})});
     return file;
 }
 

@@ -1,6 +1,7 @@
 #include "output/stills.hpp"
 
 #include "base/memory.hpp"
+#include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "io/file_error.hpp"
 
@@ -64,11 +65,13 @@ const StillFormat* stillFormat(std::string_view name) {
     return found == stillFormats.end() ? nullptr : found;
 }
 
-Pieces encodeStill(const Picture& picture, std::string_view name) {
+Pieces encodeStill(const Picture& picture, std::string_view name, int threads) {
     if (stillFormat(name) == nullptr) {
         throw Error("a picture's name must end in .png, .jpg or .webp");
     }
-    return stillFormat(name)->encode(picture);
+    Pieces pieces;
+    withThreads(threads, [&] { pieces = stillFormat(name)->encode(picture); });
+    return pieces;
 }
 
 } // namespace
@@ -90,15 +93,16 @@ bool canSavePicture(const std::filesystem::path& path) {
     return output::stillFormat(path.native()) != nullptr;
 }
 
-void savePicture(const Picture& picture, const std::filesystem::path& path) {
+void savePicture(const Picture& picture, const std::filesystem::path& path, int threads) {
     const auto pieces =
-        io::blaming(path, [&] { return output::encodeStill(picture, path.native()); });
+        io::blaming(path, [&] { return output::encodeStill(picture, path.native(), threads); });
     saveFile(std::vector<std::span<const std::byte>>(pieces.begin(), pieces.end()), path);
 }
 
-std::vector<std::byte> encodePicture(const Picture& picture, std::string_view extension) {
+std::vector<std::byte> encodePicture(const Picture& picture, std::string_view extension,
+                                     int threads) {
     std::vector<std::byte> file;
-    for (const auto& piece : output::encodeStill(picture, extension)) {
+    for (const auto& piece : output::encodeStill(picture, extension, threads)) {
         file.insert(file.end(), piece.begin(), piece.end());
     }
     return file;

@@ -1,6 +1,8 @@
 """What render, slice, info, bench and demo do when all goes well."""
 
 import json
+import random
+import zlib
 
 from PIL import Image
 from program import GREEN, LAMINA, RED, SMALL, ProgramTest, psnr
@@ -59,6 +61,40 @@ class Render(ProgramTest):
         self.lamina("render", "card.obj", *SMALL, "-o", "a.png")
         result = self.execute(LAMINA, "render", "card.obj", *SMALL, "-o", "-")
         self.assertEqual(result.stdout, (self.folder / "a.png").read_bytes())
+
+    def test_a_png_of_noise_is_exact(self) -> None:
+        noise = Image.frombytes("RGB", (300, 500), random.Random(1).randbytes(300 * 500 * 3))
+        noise.save(self.folder / "card-photo.png")
+        # The card fills the frame, with one texel in each pixel.
+        self.write(
+            "wide.lamina.json",
+            json.dumps(
+                {
+                    "lamina": 1,
+                    "objects": [
+                        {
+                            "file": "card.obj",
+                            "transform": [
+                                [0.6, 0, 0, -0.3],
+                                [0, 1, 0, -0.5],
+                                [0, 0, 1, 0],
+                                [0, 0, 0, 1],
+                            ],
+                        }
+                    ],
+                }
+            ),
+        )
+        view = ("--camera-position=0,0,0.5", "--camera-view-angle=90", "--anti-aliasing=none")
+        self.lamina("render", "wide.lamina.json", *view, "--resolution=300,500", "-o", "a.png")
+        self.assertGreater(psnr(self.image("a.png"), noise), 50)
+        # Pillow stops before the stream's checksum.
+        file, stream = (self.folder / "a.png").read_bytes()[8:], b""
+        while file:
+            length = int.from_bytes(file[:4])
+            stream += file[8 : 8 + length] if file[4:8] == b"IDAT" else b""
+            file = file[12 + length :]
+        self.assertEqual(len(zlib.decompress(stream)), 500 * (1 + 3 * 300))
 
     def test_the_longest_side(self) -> None:
         for name in ("a.png", "a.jpg"):
