@@ -10,14 +10,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool endsAWord(char c) {
-    return isSpace(c) || std::string_view("\"'/\\=[]").find(c) != std::string_view::npos;
-}
+constexpr std::string_view wordEnds = " \t\r\n\"'/\\=[]";
 
 /// Names with spaces are known by their last word.
 std::string lastWord(const fs::path& path) {
     const std::string name = lowercase(path.filename().native());
-    return {std::find_if(name.rbegin(), name.rend(), endsAWord).base(), name.end()};
+    return name.substr(name.find_last_of(wordEnds) + 1);
 }
 
 /// Adds the words that are not numbers. A folder's name keeps its slash.
@@ -31,7 +29,7 @@ void addNames(const fs::path& referrer, std::set<std::string>& names) {
     }
     const std::string ownName = lastWord(referrer);
     for (auto start = text.begin(); start < text.end();) {
-        const auto end = std::find_if(start, text.end(), endsAWord);
+        const auto end = std::find_first_of(start, text.end(), wordEnds.begin(), wordEnds.end());
         const std::string_view word(start, end);
         if (end != text.end() && (*end == '/' || *end == '\\')) {
             names.insert(std::string(word) + '/');

@@ -150,6 +150,14 @@ class Running(ProgramTest):
         self.assertEqual(said, "1 drawn, 0 skipped, 2 failed\n")
         self.assertLessEqual(before.items(), self.contents().items())
 
+    def test_large_scans_take_turns_and_all_get_theirs(self) -> None:
+        for name in "abc":
+            with self.write(f"in/{name}.nrrd", "").open("wb") as file:
+                file.write(b"NRRD0004\ntype: uchar\ndimension: 3\nsizes: 2 2 2\n")
+                file.write(b"encoding: raw\nbyte skip: -1\n\n")
+                file.truncate(40 << 20)
+        self.assertIn("3 drawn", self.lamina(*BATCH))
+
     def test_turntables(self) -> None:
         self.write_box("in/box.obj")
         command = ("batch", "in", *SMALL, "--turntable=2", "-o", "out/{name}/{frame}.png")
@@ -167,7 +175,8 @@ class Running(ProgramTest):
         name = "javascript:<img src=x onerror='a()'>\"&amp; #?%41é"
         self.write_box(f"in/{name}.obj")
         self.write("in/<script>\x1b.obj", "")
-        self.lamina(*BATCH, "--contact-sheet=out/index.html", status=1)
+        sheet = ("-o", "out/{name}.png", "--contact-sheet=out/index.html")
+        self.lamina("batch", str(self.folder / "in"), *SMALL, *sheet, status=1)
         tags: list[tuple[str, dict[str, str | None]]] = []
         texts: list[str] = []
 
@@ -180,6 +189,7 @@ class Running(ProgramTest):
 
         Page().feed((self.folder / "out/index.html").read_text())
         self.assertNotIn("script", dict(tags))
+        self.assertNotIn(str(self.folder), "".join(texts))
         self.assertLessEqual({name, r"<script>\x1b"}, set(texts))
         (source,) = [str(attributes["src"]) for tag, attributes in tags if tag == "img"]
         self.assertRegex(source, r"\A[\w%.]+\Z")

@@ -49,12 +49,23 @@ std::string asUrl(const std::filesystem::path& path) {
     return url;
 }
 
+/// The page may be passed on, so it does not say where the collection lies.
+std::string withoutRoot(std::string message, const Job& job) {
+    const std::string root = printable(job.scan.root.string());
+    for (std::size_t at = 0; job.scan.root.has_parent_path() && job.scan.root.has_filename() &&
+                             (at = message.find(root, at)) != std::string::npos;
+         ++at) {
+        message.replace(at, root.size(), ".");
+    }
+    return message;
+}
+
 std::string figureOf(const Job& job, int frames, const std::filesystem::path& pageFolder) {
     const std::filesystem::path picture =
         frames > 0 ? animationFiles(job.output, frames)[0] : job.output;
     std::string html = "<figure>";
     if (job.status == Job::Status::Failed) {
-        html += fmt::format(R"(<p class="error">{}</p>)", asHtml(job.error));
+        html += fmt::format(R"(<p class="error">{}</p>)", asHtml(withoutRoot(job.error, job)));
     } else if (const std::string url = asUrl(relative(absolute(picture), pageFolder));
                url.ends_with(".mp4")) {
         html += fmt::format(R"(<video src="{}" controls loop preload="metadata"></video>)", url);
@@ -64,7 +75,7 @@ std::string figureOf(const Job& job, int frames, const std::filesystem::path& pa
     }
     html += "<figcaption>" + asHtml(job.name);
     for (const std::string& warning : job.warnings) {
-        html += "<small>" + asHtml(warning) + "</small>";
+        html += "<small>" + asHtml(withoutRoot(warning, job)) + "</small>";
     }
     return html + "</figcaption></figure>\n";
 }

@@ -8,7 +8,6 @@
 #include <atomic>
 #include <future>
 #include <mutex>
-#include <semaphore>
 
 #include <sched.h>
 
@@ -19,12 +18,13 @@ namespace {
 /// take turns so that their memory does not add up.
 class LargeScanTurn {
 public:
-    explicit LargeScanTurn(std::binary_semaphore& turn) : turn_(&turn) {}
+    explicit LargeScanTurn(std::atomic_flag& turn) : turn_(&turn) {}
     LargeScanTurn(const LargeScanTurn&) = delete;
     LargeScanTurn& operator=(const LargeScanTurn&) = delete;
     ~LargeScanTurn() {
         if (isLarge()) {
-            turn_->release();
+            turn_->clear();
+            turn_->notify_all();
         }
     }
 
@@ -34,21 +34,21 @@ public:
         const std::uintmax_t size = file_size(file, error);
         if (!isLarge() && !error) {
             bytes_ += size;
-            if (isLarge()) {
-                turn_->acquire();
+            while (isLarge() && turn_->test_and_set()) {
+                turn_->wait(true);
             }
         }
     }
     bool isLarge() const { return bytes_ > 32 << 20; }
 
 private:
-    std::binary_semaphore* turn_;
+    std::atomic_flag* turn_;
     std::uintmax_t bytes_ = 0;
 };
 
 class Worker {
 public:
-    Worker(const Request& request, const BatchRequest& batch, std::binary_semaphore& largeTurn)
+    Worker(const Request& request, const BatchRequest& batch, std::atomic_flag& largeTurn)
         : request_(&request), batch_(&batch), largeTurn_(&largeTurn),
           renderer_(rendererFor(request)) {}
 
@@ -80,6 +80,8 @@ private:
             std::ranges::for_each(outputs, [&](const auto& file) { protectCollection(file, job); });
         }
         LargeScanTurn turn(*largeTurn_);
+        // A series is read by shared threads, which should not be the ones to wait.
+        std::ranges::for_each(job.scan.files, [&](const auto& file) { turn.count(file); });
         const Input input = openInput(
             single, outputs,
             {.onFile = [&](const auto& file) { turn.count(file); }, .folderFiles = job.scan.files});
@@ -109,7 +111,7 @@ private:
 
     const Request* request_;
     const BatchRequest* batch_;
-    std::binary_semaphore* largeTurn_;
+    std::atomic_flag* largeTurn_;
     Renderer renderer_;
 };
 
@@ -137,7 +139,7 @@ void workThrough(std::span<Job> jobs, const Request& request, const BatchRequest
     Request shared = request;
     shared.engine.threads /= workers;
     std::atomic<std::size_t> next = 0;
-    std::binary_semaphore largeTurn(1);
+    std::atomic_flag largeTurn;
     std::mutex reporting;
     const auto work = [&] {
         Worker worker(shared, batch, largeTurn);
