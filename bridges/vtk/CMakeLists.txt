@@ -7,6 +7,6 @@ endif()
 add_library(lamina_vtk STATIC image_data.cpp model.cpp poly_data.cpp textures.cpp)
 add_library(lamina::vtk ALIAS lamina_vtk)
 set_target_properties(lamina_vtk PROPERTIES
-  EXPORT_NAME vtk OUTPUT_NAME lamina-vtk UNITY_BUILD ON LAMINA_VTK_MODULES "${modules}")
+  EXPORT_NAME vtk OUTPUT_NAME lamina-vtk LAMINA_VTK_MODULES "${modules}")
 target_include_directories(lamina_vtk PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(lamina_vtk PUBLIC lamina::lamina ${VTK_LIBRARIES})

@@ -24,9 +24,5 @@ class FetchContent(OutsideProjectTest):
         self.execute(*git, "init", "--initial-branch=main")
         self.execute(*git, "add", ".")
         self.execute(*git, "commit", "--no-gpg-sign", "--message=Lamina")
-        # It is unoptimised, and for one instruction set, so that it compiles soon.
-        self.check_consumer(
-            f"-DLAMINA_URL={(self.folder / 'origin').as_uri()}",
-            "-DCMAKE_CXX_FLAGS=-O0 -DHWY_COMPILE_ONLY_STATIC",
-        )
-        self.assertEqual(list(self.folder.glob("consumer/**/lamina-viewer")), [])
+        self.check_consumer(f"-DLAMINA_URL={(self.folder / 'origin').as_uri()}")
+        self.assertEqual(list(self.folder.glob("consumer/_deps/lamina-build/apps")), [])
