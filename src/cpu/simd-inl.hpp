@@ -16,7 +16,7 @@
 #include <numbers>
 
 // With a sanitizer's checks, forced inlining makes functions that take minutes to compile.
-#if HWY_IS_ASAN
+#ifdef __SANITIZE_ADDRESS__
 #define LEAF inline HWY_MAYBE_UNUSED
 #else
 #define LEAF HWY_INLINE HWY_MAYBE_UNUSED
