@@ -116,6 +116,8 @@ struct Layer {
     bool asAlpha = false;
     /// Takes the place of `images`.
     std::optional<VolumePaint> volume = {};
+    /// Fades the result towards that of the layers below: 0 leaves theirs as it is.
+    float strength = 1;
 };
 
 /// The factors of `glBlendFunc`.

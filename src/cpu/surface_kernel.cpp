@@ -72,7 +72,11 @@ public:
         sources[index(Source::ObjectLight)] = packedDirection(uniforms_->objectLight);
         Color color = primary;
         for (const prepare::Stage& stage : paint_->stages) {
-            color = sources[index(Source::Previous)] = apply(stage, sources);
+            const Color full = apply(stage, sources);
+            color = sources[index(Source::Previous)] =
+                stage.strength < 1
+                    ? plus(scaled(color, 1 - stage.strength), scaled(full, stage.strength))
+                    : full;
         }
         const Mask passes = color.a >= paint_->alphaTest.value_or(-1);
         color.a = (paint_->solid ? 1.0F : color.a) * paint_->opacity;

@@ -153,8 +153,11 @@ private:
         const std::string rgb = combinerCode(stage.rgb, false);
         const std::string alpha =
             stage.rgb.operation == Operation::Dot3Rgba ? rgb : combinerCode(stage.alpha, true);
-        code_ += fmt::format("previous = vec4(stageResult({}, {}.0), stageResult({}, {}.0).x);\n",
-                             rgb, stage.rgb.scale, alpha, stage.alpha.scale);
+        const std::string full = fmt::format("vec4(stageResult({}, {}.0), stageResult({}, {}.0).x)",
+                                             rgb, stage.rgb.scale, alpha, stage.alpha.scale);
+        code_ += stage.strength < 1 ? fmt::format("previous = mix(previous, {}, {});\n", full,
+                                                  value(stage.strength))
+                                    : fmt::format("previous = {};\n", full);
     }
 
     Shader* shader_;

@@ -140,7 +140,8 @@ private:
         const auto* mode = std::get_if<LayerMode>(&layer.combine);
         Stage stage{mode != nullptr ? combinersOf(*mode) : std::get<Combiners>(layer.combine),
                     {},
-                    layer.constant};
+                    layer.constant,
+                    layer.strength};
         if (stage.alpha.operation == Operation::Dot3Rgb ||
             stage.alpha.operation == Operation::Dot3Rgba) {
             throw Error("the dot3 operations combine colour, not alpha");
@@ -218,7 +219,7 @@ private:
             };
             const auto terms = argumentsOf(stage.alpha);
             previous =
-                stage.rgb.operation != Operation::Dot3Rgba &&
+                (previous || stage.strength >= 1) && stage.rgb.operation != Operation::Dot3Rgba &&
                 stage.alpha.operation != Operation::Subtract &&
                 std::ranges::all_of(terms.first(std::min<std::size_t>(terms.size(), 2)), isOne);
         }

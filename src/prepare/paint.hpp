@@ -33,6 +33,7 @@ struct Lookup {
 struct Stage : Combiners {
     Lookup lookup = {};
     glm::vec4 constant{0};
+    float strength = 1;
     /// Whether it reads `Source::Light`.
     bool usesTangents = false;
 

@@ -259,6 +259,8 @@ const Fields<Layer>& layerFields() {
         combinerField("alpha", &Combiners::alpha, "The same for alpha"),
         F("constant", &Layer::constant, "The argument of that name; 0, 0, 0, 0 by default")
             .between(0, 1),
+        F("strength", &Layer::strength, "Fades the layer, from 0 (no effect) to 1, the default")
+            .between(0, 1),
         projectionField(),
         samplingField("uv", &Sampling::uvSet, "The mesh's UV set, from 0").limit("minimum", 0),
         uvTransformField(),
