@@ -32,6 +32,9 @@ struct LoadControl {
 std::vector<Object> loadObjects(const std::filesystem::path& path, const ReadOptions& options = {},
                                 const LoadControl& control = {});
 
+/// The usual endings of the files that `loadObjects` reads, in lower case, such as ".obj".
+std::vector<std::string> objectExtensions();
+
 /// Throws Error.
 Image loadImage(const std::filesystem::path& path, const LoadControl& control = {});
 

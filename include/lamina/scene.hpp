@@ -68,6 +68,20 @@ struct Medium {
     std::vector<glm::dvec4> slicePlanes = {};
 };
 
+/// One of several scans in a file or folder.
+struct Series {
+    /// For `ReadOptions::series`.
+    int number = 0;
+    std::string description = {};
+};
+
+/// What else a file or folder holds.
+struct Choices {
+    /// The first is the default. May be empty if there is only one.
+    std::vector<Series> series = {};
+    std::size_t timePoints = 1;
+};
+
 /// Where an object came from.
 struct Provenance {
     /// Empty for an object made in memory.
@@ -78,6 +92,7 @@ struct Provenance {
     std::size_t count = 1;
     /// Where the file itself put it.
     glm::dmat4 transform{1};
+    Choices choices = {};
 };
 
 struct Object {
