@@ -33,6 +33,7 @@ std::vector<Object> loadObjects(const std::filesystem::path& path, const ReadOpt
                                 const LoadControl& control = {});
 
 /// The usual endings of the files that `loadObjects` reads, in lower case, such as ".obj".
+/// Those of single images are left out: beside a model, such a file is a texture.
 std::vector<std::string> objectExtensions();
 
 /// Throws Error.

@@ -57,4 +57,7 @@ struct TransferFunction {
     bool operator==(const TransferFunction&) const = default;
 };
 
+/// The value at which the function first has half of its highest opacity.
+double defaultIsoValue(const TransferFunction& function);
+
 } // namespace lamina

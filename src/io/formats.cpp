@@ -195,3 +195,14 @@ Image readImage(const File& file) {
 }
 
 } // namespace lamina::io
+
+std::vector<std::string> lamina::objectExtensions() {
+    std::vector<std::string> all;
+    for (const auto& format : io::objectFormats) {
+        if (format.read != io::readVolume<io::readImageAsVolume>) {
+            const auto endings = words(format.extensions);
+            all.insert(all.end(), endings.begin(), endings.end());
+        }
+    }
+    return all;
+}

@@ -34,6 +34,7 @@ std::vector<Image> imagesOf(const std::vector<Object>& objects) {
 std::vector<Object> loadObjects(const std::filesystem::path& path, const ReadOptions& options,
                                 const LoadControl& control) {
     std::vector<Object> objects;
+    Choices choices;
     withThreads(control.threads, [&] {
         io::Reading reading(options, control);
         std::error_code ignored;
@@ -41,11 +42,12 @@ std::vector<Object> loadObjects(const std::filesystem::path& path, const ReadOpt
                                               : io::readObjects(reading.open(path), reading);
         reading.checkImages(imagesOf(objects));
         reading.progress(1);
+        choices = reading.choices();
     });
     const std::string fileName = (path.has_filename() ? path : path.parent_path()).filename();
     for (std::size_t i = 0; i < objects.size(); ++i) {
         Object& object = objects[i];
-        object.provenance = {path, options, i, objects.size(), object.transform};
+        object.provenance = {path, options, i, objects.size(), object.transform, choices};
         object.name = printable(object.name.empty() ? fileName : object.name);
     }
     return objects;

@@ -122,6 +122,9 @@ void Reading::checkImages(const std::vector<Image>& images) {
 
 std::size_t Reading::chooseSeries(const std::filesystem::path& file,
                                   std::span<const Series> series) {
+    if (choices_.series.size() < 2) {
+        choices_.series.assign(series.begin(), series.end());
+    }
     constexpr std::size_t mostListed = 50;
     std::string list;
     for (const Series& one : series.first(std::min(series.size(), mostListed))) {
@@ -144,6 +147,7 @@ std::size_t Reading::chooseSeries(const std::filesystem::path& file,
 }
 
 std::size_t Reading::chooseTime(const std::filesystem::path& file, std::size_t count) {
+    choices_.timePoints = std::max(choices_.timePoints, count);
     const int time = options_.time.value_or(0);
     if (time < 0 || static_cast<std::size_t>(time) >= count) {
         throw Error(

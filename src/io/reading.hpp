@@ -13,12 +13,6 @@
 
 namespace lamina::io {
 
-/// One of several scans in a file or folder.
-struct Series {
-    int number = 0;
-    std::string description;
-};
-
 /// All that a reader may ask of the world while one input loads. The const functions are
 /// thread-safe.
 class Reading {
@@ -59,6 +53,8 @@ public:
     std::size_t chooseSeries(const std::filesystem::path& file, std::span<const Series> series);
     /// The time point that the options name, or else 0 with a warning if there are more.
     std::size_t chooseTime(const std::filesystem::path& file, std::size_t count);
+    /// What those two have chosen among.
+    const Choices& choices() const { return choices_; }
 
     /// Each distinct message is passed on once.
     void warn(const std::filesystem::path& file, std::string_view message);
@@ -69,6 +65,7 @@ private:
     int likelyLevel(const std::vector<Image>& images) const;
 
     ReadOptions options_;
+    Choices choices_;
     const LoadControl* control_;
     mutable std::mutex callbacks_;
     Storage storage_;

@@ -91,18 +91,6 @@ void addSurface(const Scene& scene, std::size_t object, const Surface& surface,
     plan.bounds.include(surface.mesh.bounds().transformed(transform));
 }
 
-double defaultIsoValue(const TransferFunction& function) {
-    const auto& points = function.opacity.points;
-    const double half = std::ranges::max(points, {}, &Curve<double>::Point::value).value / 2;
-    const auto above =
-        std::ranges::find_if(points, [&](const auto& point) { return point.value >= half; });
-    if (above == points.begin()) {
-        return (points.front().at + points.back().at) / 2;
-    }
-    const auto& below = *std::prev(above);
-    return glm::mix(below.at, above->at, (half - below.value) / (above->value - below.value));
-}
-
 int lastDullBin(const TransferTable& table, bool upwards) {
     const int step = upwards ? 1 : -1;
     int bin = upwards ? 0 : table.bins - 1;

@@ -21,4 +21,16 @@ template <class T> T Curve<T>::operator()(double at) const {
 template struct Curve<double>;
 template struct Curve<glm::dvec3>;
 
+double defaultIsoValue(const TransferFunction& function) {
+    const auto& points = function.opacity.points;
+    const double half = std::ranges::max(points, {}, &Curve<double>::Point::value).value / 2;
+    const auto above =
+        std::ranges::find_if(points, [&](const auto& point) { return point.value >= half; });
+    if (above == points.begin()) {
+        return (points.front().at + points.back().at) / 2;
+    }
+    const auto& below = *std::prev(above);
+    return glm::mix(below.at, above->at, (half - below.value) / (above->value - below.value));
+}
+
 } // namespace lamina
