@@ -29,6 +29,13 @@ def clang_flags(command: str) -> tuple[str, ...]:
     return tuple(flags)
 
 
+def sources_of(compiled: Path) -> list[Path]:
+    """The file itself, or those that a unit of CMake's unity build includes."""
+    if compiled.parent.name != "Unity":
+        return [compiled]
+    return [Path(name) for name in compiled.read_text().split('"')[1::2]]
+
+
 def check(unit: Path, flags: tuple[str, ...]) -> bool:
     # The analyser only enters included files if the unit's name contains "UnifiedSource".
     command = ["clang-tidy-19", "--quiet", f"--config-file={ROOT / '.clang-tidy'}", str(unit)]
@@ -43,9 +50,9 @@ def main() -> int:
     prefixes = tuple(str(ROOT / prefix) for prefix in sys.argv[2:] or [""])
     folders: dict[tuple[Path, tuple[str, ...]], list[Path]] = defaultdict(list)
     for entry in json.loads((build / "compile_commands.json").read_text()):
-        source = Path(entry["file"])
-        if str(source).startswith(prefixes) and build not in source.parents:
-            folders[source.parent, clang_flags(entry["command"])].append(source)
+        for source in sources_of(Path(entry["file"])):
+            if str(source).startswith(prefixes) and build not in source.parents:
+                folders[source.parent, clang_flags(entry["command"])].append(source)
 
     (build / "lint").mkdir(exist_ok=True)
     units = []
