@@ -41,6 +41,7 @@ if(NOT PROJECT_IS_TOP_LEVEL)
 endif()
 
 add_subdirectory(apps/cli)
+add_subdirectory(apps/viewer)
 add_subdirectory(bench)
 add_subdirectory(fuzz)
 include(cmake/install.cmake)

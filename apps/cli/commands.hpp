@@ -33,5 +33,6 @@ void runSlice(const Request& request, const std::string& plane, Slice slice);
 void runInfo(const Request& request, const InfoRequest& info);
 void runBench(const Request& request, int frames);
 void runDemo(const Request& request);
+void runView(const Request& request);
 
 } // namespace lamina::cli

@@ -178,6 +178,12 @@ ExitStatus run(int argc, char** argv) {
         status = runBatch(request, many) ? Done : Failed;
     });
 
+    CLI::App& window = *app.add_subcommand("view", "Open a window");
+    addFiles(window, request);
+    addSettings(window, request);
+    addEngine(window, request);
+    window.callback([&] { runView(request); });
+
     InfoRequest facts;
     CLI::App& info = *app.add_subcommand("info", "Describe files, presets or back ends");
     addFiles(info, request);
