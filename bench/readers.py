@@ -23,9 +23,10 @@ from typing import Any, TypeVar
 SCALES = (1, 10)
 COLUMNS, ROWS = 500, 100  # Quads of the surface at scale 1, two triangles each.
 SIDE, SLICES = 256, 40  # Voxels of the volume at scale 1.
-LAMINA_RUNS, PEER_RUNS = 9, 3
+MOST_RUNS, ENOUGH_SECONDS = 9, 1.0
 
 T = TypeVar("T")
+Timing = TypeVar("Timing", float, tuple[float, float])
 Writer = Callable[[Path, int], None]
 Reader = Callable[[Path], Callable[[], object]]
 
@@ -203,12 +204,21 @@ def seconds_of(work: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
+def best(run: Callable[[], Timing]) -> Timing:
+    end = time.perf_counter() + ENOUGH_SECONDS
+    results = [run()]
+    while len(results) < MOST_RUNS and time.perf_counter() < end:
+        results.append(run())
+    return min(results)
+
+
 def time_peer(peer: Reader, path: Path) -> float:
-    return min(seconds_of(peer(path)) for _ in range(PEER_RUNS))
+    peer(path)  # Imports its library.
+    return best(lambda: seconds_of(peer(path)))
 
 
 def time_plain_read(files: list[Path]) -> float:
-    return min(seconds_of(lambda: [file.read_bytes() for file in files]) for _ in range(PEER_RUNS))
+    return best(lambda: seconds_of(lambda: [file.read_bytes() for file in files]))
 
 
 def run_lamina(lamina: str, path: Path, scale: int) -> tuple[float, float]:
@@ -228,7 +238,7 @@ def run_lamina(lamina: str, path: Path, scale: int) -> tuple[float, float]:
 
 def time_start(lamina: str) -> float:
     run = partial(subprocess.run, [lamina, "--version"], stdout=subprocess.DEVNULL, check=True)
-    return min(seconds_of(run) for _ in range(LAMINA_RUNS))
+    return best(lambda: seconds_of(run))
 
 
 def measure(lamina: str, folder: Path, kind: Format) -> str:
@@ -242,7 +252,7 @@ def measure(lamina: str, folder: Path, kind: Format) -> str:
             done.touch()
         files = list(path.iterdir()) if path.is_dir() else [path]
         peer = in_child(time_peer, kind.peer, path)
-        own, peak = min(run_lamina(lamina, path, scale) for _ in range(LAMINA_RUNS))
+        own, peak = best(partial(run_lamina, lamina, path, scale))
         own = max(own - time_start(lamina), 1e-3)
         size = sum(file.stat().st_size for file in files) / 1e6
         plain = in_child(time_plain_read, files)

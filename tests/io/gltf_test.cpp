@@ -237,6 +237,7 @@ TEST_F(Gltf, FaultsNameTheirPlace) {
                 HasSubstr("meshes[0].primitives[0] is faulty: a face uses vertex 2"));
     EXPECT_THAT(refusalWith(R"("indices":1)", R"("indices":9)"),
                 HasSubstr("indices is 9, but there are only 4 accessors"));
+    EXPECT_THAT(refusalWith(R"("indices":1)", R"("indices":0)"), HasSubstr("integer component"));
     EXPECT_THAT(refusalWith("my%20data", "https://scans.invalid/a"), HasSubstr("fetches no URLs"));
     EXPECT_THAT(refusal(file(R"("scenes":[{"nodes":[0]}],"nodes":[{"children":[0]}],)")),
                 HasSubstr("contain themselves"));

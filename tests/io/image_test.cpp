@@ -123,12 +123,16 @@ TEST_F(Images, RandomPngsComeBackThroughEachRowFilter) {
                 pixel.a = kind == PNG_COLOR_TYPE_RGB ? 255 : pixel.a;
                 grey.push_back((256 * pixel.r) + pixel.g);
             }
-            const std::shared_ptr<FILE> file(std::fopen((folder / "a.png").c_str(), "wb"),
-                                             std::fclose);
+            std::string file;
             png_structp png =
                 png_create_write_struct(PNG_LIBPNG_VER_STRING, nullptr, nullptr, nullptr);
             png_infop info = png_create_info_struct(png);
-            png_init_io(png, file.get());
+            png_set_write_fn(
+                png, &file,
+                [](png_structp self, png_bytep data, std::size_t count) {
+                    static_cast<std::string*>(png_get_io_ptr(self))->append(data, data + count);
+                },
+                [](png_structp) {});
             png_set_filter(png, 0, filter);
             png_set_IHDR(png, info, side, side, kind == PNG_COLOR_TYPE_GRAY ? 16 : 8, kind, 0, 0,
                          0);
@@ -138,7 +142,7 @@ TEST_F(Images, RandomPngsComeBackThroughEachRowFilter) {
             }
             png_write_end(png, nullptr);
             png_destroy_write_struct(&png, &info);
-            std::fflush(file.get());
+            write("a.png", file);
             EXPECT_TRUE(kind == PNG_COLOR_TYPE_GRAY
                             ? values("a.png") == grey
                             : std::ranges::equal(

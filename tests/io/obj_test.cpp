@@ -278,7 +278,7 @@ TEST_F(Obj, MapOptionsStandBeforeOrAfterANameWithSpaces) {
 
 TEST_F(Obj, SideFilesAreFoundByName) {
     write("Textures/Skin.PNG", pngFile(blue));
-    for (const std::string name : {"textures\\skin.png", "C:\\Users\\scan\\SKIN.png", "skin.png",
+    for (const std::string name : {"textures\\skin.png", R"(C:\Users\scan\SKIN.png)", "skin.png",
                                    "/home/other/maps/Skin.PNG", "file:///D:/Skin.png"}) {
         EXPECT_EQ(faces(model("map_Kd " + name)).at(0).texel, blue) << name;
     }

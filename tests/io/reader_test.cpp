@@ -33,6 +33,10 @@ Face faceOf(const Object& object, const Material& material, std::size_t triangle
     return face;
 }
 
+std::string hex(Rgba color) {
+    return fmt::format("{:02x}{:02x}{:02x}{:02x}", color.r, color.g, color.b, color.a);
+}
+
 std::string deflated(std::string_view data, int windowBits, int level) {
     z_stream stream{};
     deflateInit2(&stream, level, Z_DEFLATED, windowBits, 8, Z_DEFAULT_STRATEGY);
@@ -68,10 +72,10 @@ void keepAsFuzzSeed(const Path& file) {
 std::ostream& operator<<(std::ostream& out, const Face& face) {
     for (int k = 0; k < 3; ++k) {
         const glm::dvec3 p = face.positions.at(k);
-        out << fmt::format("({} {} {} uv {} {} #{:08x}) ", p.x, p.y, p.z, face.uvs.at(k).x,
-                           face.uvs.at(k).y, std::bit_cast<unsigned>(face.colors.at(k)));
+        out << fmt::format("({} {} {} uv {} {} #{}) ", p.x, p.y, p.z, face.uvs.at(k).x,
+                           face.uvs.at(k).y, hex(face.colors.at(k)));
     }
-    return out << fmt::format("texel #{:08x}", std::bit_cast<unsigned>(face.texel));
+    return out << fmt::format("texel #{}", hex(face.texel));
 }
 
 std::vector<Face> sorted(std::vector<Face> faces) {
@@ -141,7 +145,9 @@ testing::AssertionResult isNear(const Box& box, glm::dvec3 low, glm::dvec3 high)
 
 RandomMesh::RandomMesh(unsigned seed, std::size_t triangleCount) {
     std::mt19937 random(seed);
-    const auto below = [&](std::size_t end) { return static_cast<unsigned>(random() % end); };
+    const auto below = [&](std::size_t end) {
+        return std::uniform_int_distribution<unsigned>(0, end - 1)(random);
+    };
     const auto share = [&] { return static_cast<float>(below(1024)) / 1024; };
     const auto three = [](const auto& next) {
         return glm::vec<3, decltype(next())>{next(), next(), next()};

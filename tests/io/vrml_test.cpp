@@ -178,7 +178,9 @@ TEST_F(Vrml, FaultsLoopsAndBombsAreRefused) {
                         : "";
     }
     EXPECT_THAT(refusal(file(deep)), HasSubstr("nested more than 200"));
-    EXPECT_THAT(refusal(file(doubling)), HasSubstr("limit of 250000 objects"));
+    // Written past the fuzzer's seeds, since its mutants would be slow too.
+    EXPECT_THAT(refusal(folder.write("m.wrl", "#VRML V2.0 utf8\n" + doubling)),
+                HasSubstr("limit of 250000 objects"));
 }
 
 } // namespace

@@ -84,6 +84,9 @@ Bytes decodeBase64(std::string_view text, const Json& place) {
 
 template <class T> std::vector<T> GltfElements::as() const {
     using Component = std::conditional_t<std::is_integral_v<T>, T, float>;
+    if (std::is_integral_v<T> && type == VoxelType::Float32) {
+        throw Error("indices must have an integer component type");
+    }
     std::vector<T> result;
     result.reserve(count);
     preferLargePages(result.data(), count * sizeof(T));

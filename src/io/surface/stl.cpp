@@ -24,9 +24,11 @@ std::size_t statedFacets(const Bytes& file) {
 
 /// Binary files may start with "solid" too, but their count has a zero byte and matches their size.
 bool isText(const File& file) {
+    if (file.bytes.size() == headerSize + (facetSize * statedFacets(file.bytes))) {
+        return false;
+    }
     const std::string_view start = plainText(file).substr(0, 512);
-    return file.bytes.size() != headerSize + (facetSize * statedFacets(file.bytes)) &&
-           start.find('\0') == std::string_view::npos &&
+    return start.find('\0') == std::string_view::npos &&
            lowercase(start).find("solid") != std::string::npos;
 }
 
