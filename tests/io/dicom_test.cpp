@@ -74,12 +74,19 @@ void packFrames(DcmDataset& data, E_TransferSyntax syntax, std::span<const std::
 
 class Dicom : public ReaderTest {
 protected:
-    /// DCMTK writes an MR image of two pixels, but for these fields.
-    Path file(const Path& name, Fields fields, const Pixels& pixels,
-              E_TransferSyntax syntax = EXS_LittleEndianExplicit) {
+    void SetUp() override {
         OFLog::getLogger("dcmtk").setLogLevel(OFLogger::OFF_LOG_LEVEL);
         DcmRLEEncoderRegistration::registerCodecs();
         DJEncoderRegistration::registerCodecs();
+    }
+    void TearDown() override {
+        DJEncoderRegistration::cleanup();
+        DcmRLEEncoderRegistration::cleanup();
+    }
+
+    /// DCMTK writes an MR image of two pixels, but for these fields.
+    Path file(const Path& name, Fields fields, const Pixels& pixels,
+              E_TransferSyntax syntax = EXS_LittleEndianExplicit) {
         fields.insert(common.begin(), common.end());
         DcmFileFormat dicom;
         DcmDataset& data = *dicom.getDataset();

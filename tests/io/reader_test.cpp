@@ -15,19 +15,19 @@ namespace {
 
 constexpr std::array atlasColors{red, green, blue};
 
-Face faceOf(const Object& object, const Material& material, std::size_t triangle) {
+Face faceOf(const Object& object, const Material& material, std::size_t index) {
     const MeshData& mesh = meshOf(object);
     Face face;
     for (int k = 0; k < 3; ++k) {
-        const glm::dvec3 position = mesh.positions[mesh.triangles[triangle][k]];
+        const glm::dvec3 position = mesh.positions[mesh.triangles[index][k]];
         face.positions.at(k) = object.transform * glm::dvec4(position + mesh.origin, 1);
         if (const auto& map = material.colorMap) {
             const auto& uvs = mesh.uvSets.at(map->sampling.uvSet);
-            face.uvs.at(k) = map->sampling.uvTransform *
-                             glm::vec3(uvs.values[mesh.cornersOf(uvs)[triangle][k]], 1);
+            face.uvs.at(k) =
+                map->sampling.uvTransform * glm::vec3(uvs.values[mesh.cornersOf(uvs)[index][k]], 1);
             face.texel = map->image.decode(0).picture.pixels[0];
         } else if (!mesh.colors.values.empty()) {
-            face.colors.at(k) = mesh.colors.values[mesh.cornersOf(mesh.colors)[triangle][k]];
+            face.colors.at(k) = mesh.colors.values[mesh.cornersOf(mesh.colors)[index][k]];
         }
     }
     return face;

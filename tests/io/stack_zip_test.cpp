@@ -194,9 +194,9 @@ TEST_F(Zip, CutsPasswordsAndBombsAreRefused) {
                 HasSubstr("password"));
     EXPECT_THAT(refusal(write("scan.zip", zipFile({{"a.zip", zipFile({{"b.zip", stored}})}}))),
                 HasSubstr("nested 2 deep"));
-    const auto size = [](std::uint32_t bytes) { return bytesOf<std::uint32_t>({bytes}); };
+    const auto word = [](std::uint32_t bytes) { return bytesOf<std::uint32_t>({bytes}); };
     EXPECT_THAT(
-        refusal(write("scan.zip", replaced(zipFile(scan("")), size(500), size(4'000'000'000)))),
+        refusal(write("scan.zip", replaced(zipFile(scan("")), word(500), word(4'000'000'000)))),
         HasSubstr("more than the limit"));
 
     const std::string member = gzipped(std::string(1 << 24, ' '), 6);
