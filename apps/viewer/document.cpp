@@ -104,8 +104,8 @@ Selection objectsOfFile(const Scene& scene, std::size_t object) {
         --object;
     }
     Selection run{object};
-    while (++object < scene.objects.size() && continuesFile(object)) {
-        run.push_back(object);
+    while (run.back() + 1 < scene.objects.size() && continuesFile(run.back() + 1)) {
+        run.push_back(run.back() + 1);
     }
     return run;
 }

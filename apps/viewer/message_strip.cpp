@@ -1,6 +1,5 @@
 #include "message_strip.hpp"
 
-#include <QAbstractTextDocumentLayout>
 #include <QHBoxLayout>
 #include <QToolButton>
 
@@ -13,13 +12,6 @@ MessageStrip::MessageStrip() {
     text_->setReadOnly(true);
     text_->setFrameShape(NoFrame);
     text_->setFocusPolicy(Qt::ClickFocus);
-    // A plain text document's height is its number of lines.
-    connect(text_->document()->documentLayout(), &QAbstractTextDocumentLayout::documentSizeChanged,
-            this, [this](QSizeF size) {
-                text_->setFixedHeight(
-                    (std::clamp(qRound(size.height()), 1, 4) * (fontMetrics().lineSpacing() + 1)) +
-                    10);
-            });
     auto* dismiss = new QToolButton;
     dismiss->setText("Dismiss");
     connect(dismiss, &QToolButton::clicked, this, &QWidget::hide);
@@ -42,6 +34,11 @@ void MessageStrip::showWarnings(const QStringList& warnings) {
 void MessageStrip::showText(const QString& text, const QString& color) {
     setStyleSheet("QFrame { background: " + color + " }");
     text_->setPlainText(text);
+    // A hidden text has no layout yet, so its lines are counted at about the width it will get.
+    const QFontMetrics font = fontMetrics();
+    const QRect room(0, 0, window()->width() * 85 / 100, 0);
+    const int lines = font.boundingRect(room, Qt::TextWordWrap, text).height() / font.height();
+    text_->setFixedHeight((std::clamp(lines, 1, 4) * (font.lineSpacing() + 1)) + 10);
     setVisible(!text.isEmpty());
 }
 

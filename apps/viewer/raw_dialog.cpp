@@ -9,6 +9,8 @@
 #include <QPushButton>
 #include <QRegularExpression>
 
+#include <algorithm>
+
 namespace lamina::viewer {
 namespace {
 
@@ -43,9 +45,7 @@ public:
             box->setKeyboardTracking(true);
             connect(box, &NumberBox::valueChanged, this, [this] { judge(); });
         }
-        if (!suggestions_.empty()) {
-            suggest(0);
-        }
+        suggest(sizes_->currentIndex());
         judge();
     }
 
@@ -90,15 +90,22 @@ private:
             suggestions_.emplace_back(number(1), number(2), number(3), number(4));
             names << fit.captured().replace(',', " × ");
         }
-        if (!names.isEmpty()) {
-            auto* list = new QComboBox;
-            list->addItems(names);
-            connect(list, &QComboBox::activated, this, [this](int index) { suggest(index); });
-            rows_->addRow("Sizes that fit", list);
+        sizes_->addItems(names);
+        // Floats are rare, and their sizes often fit by chance.
+        const auto integers =
+            std::ranges::find_if(suggestions_, [](const auto& fit) { return fit.w < 32; });
+        if (integers != suggestions_.end()) {
+            sizes_->setCurrentIndex(static_cast<int>(integers - suggestions_.begin()));
         }
+        connect(sizes_, &QComboBox::activated, this, [this](int index) { suggest(index); });
+        rows_->addRow("Sizes that fit", sizes_);
+        rows_->setRowVisible(sizes_, !names.isEmpty());
     }
 
     void suggest(int index) {
+        if (index < 0) {
+            return;
+        }
         const glm::ivec4 fit = suggestions_.at(index);
         for (int axis = 0; axis < 3; ++axis) {
             size_.at(axis)->setValue(fit[axis]);
@@ -125,6 +132,7 @@ private:
     QFormLayout* rows_ = new QFormLayout(this);
     Triple size_{};
     Triple spacing_{};
+    QComboBox* sizes_ = new QComboBox;
     QComboBox* type_ = new QComboBox;
     QComboBox* endian_ = new QComboBox;
     NumberBox* header_ = new NumberBox("Header bytes");

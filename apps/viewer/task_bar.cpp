@@ -4,6 +4,7 @@
 
 #include <lamina/error.hpp>
 
+#include <QTimer>
 #include <QToolButton>
 
 namespace lamina::viewer {
@@ -38,7 +39,7 @@ std::stop_source TaskBar::run(const QString& title, Task task, Worker::OnFailure
         showFirst();
     }
     const auto report = [this](double share) {
-        QMetaObject::invokeMethod(&worker_, [this, share] {
+        QTimer::singleShot(0, &worker_, [this, share] {
             progress_->setMaximum(100);
             progress_->setValue(qRound(100 * share));
         });

@@ -4,6 +4,8 @@
 
 #include <lamina/error.hpp>
 
+#include <QTimer>
+
 namespace lamina::viewer {
 
 Worker::Worker() {
@@ -24,13 +26,10 @@ void Worker::run(std::function<Outcome()> job, OnFailure failed) {
         } catch (const std::exception& error) {
             outcome = [failed, message = shown(error.what())] { failed(message); };
         }
-        QMetaObject::invokeMethod(
-            this,
-            [this, outcome] {
-                --pending_;
-                outcome();
-            },
-            Qt::QueuedConnection);
+        QTimer::singleShot(0, this, [this, outcome] {
+            --pending_;
+            outcome();
+        });
     });
 }
 

@@ -67,12 +67,12 @@ void addClipPlane(Form& form, Document& document, const SceneView& view) {
                                       [](Scene& edited) { edited.clipPlanes.clear(); });
                     }
                 })});
-    std::vector<QWidget*> directions;
+    std::vector<QWidget*> directions(3);
     for (int axis = 0; axis < 3; ++axis) {
-        directions.push_back(form.button(QChar("XYZ"[axis]), [axis, cutAcross, ahead] {
+        directions[axis] = form.button(QChar("XYZ"[axis]), [axis, cutAcross, ahead] {
             // The half that is nearer to the eye goes.
             cutAcross(glm::dmat3(ahead()[axis] < 0 ? -1 : 1)[axis]);
-        }));
+        });
     }
     directions.push_back(form.button("View", [cutAcross, ahead] { cutAcross(ahead()); }));
     directions.push_back(form.button("Flip", [&document] {

@@ -82,6 +82,7 @@ private:
             for (std::size_t i = 0; several && i < group.size(); ++i) {
                 addRow(file, shown(scene.objects[group[i]].name), {group[i]});
             }
+            file->setExpanded(group.size() == scene.objects.size());
             count_ += group.size();
         }
         setRootIsDecorated(std::cmp_greater(rows_.size(), topLevelItemCount()));
