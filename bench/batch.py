@@ -51,7 +51,12 @@ def write_scan(path: Path, random: np.random.Generator) -> None:
             np.savetxt(obj, np.repeat(faces + atlas * len(u), 2, axis=1), "f %d/%d %d/%d %d/%d")
 
 
-def time_vtk(scans: list[Path], out: Path, side: int) -> float:
+def clocks(since: np.ndarray | float = 0) -> np.ndarray:
+    """Seconds on the wall, and of all cores together. The second kind suffers less from load."""
+    return np.asarray(np.subtract([time.perf_counter(), sum(os.times()[:4])], since))
+
+
+def time_vtk(scans: list[Path], out: Path, side: int) -> np.ndarray:
     os.environ.setdefault("VTK_DEFAULT_OPENGL_WINDOW", "vtkEGLRenderWindow")
     import vtk
 
@@ -61,7 +66,7 @@ def time_vtk(scans: list[Path], out: Path, side: int) -> float:
     window.SetSize(side, side)
     window.AddRenderer(renderer)
     window.Render()
-    start = time.perf_counter()
+    start = clocks()
     for scan in scans:
         renderer.RemoveAllViewProps()
         importer = vtk.vtkOBJImporter()
@@ -86,15 +91,15 @@ def time_vtk(scans: list[Path], out: Path, side: int) -> float:
         writer.SetInputConnection(pixels.GetOutputPort())
         writer.SetFileName(str(out / f"vtk-{scan.stem}.png"))
         writer.Write()
-    return time.perf_counter() - start
+    return clocks(since=start)
 
 
-def time_lamina(program: Path, folder: Path, pattern: Path, *options: str) -> float:
-    start = time.perf_counter()
+def time_lamina(program: Path, folder: Path, pattern: Path, *options: str) -> np.ndarray:
+    start = clocks()
     subprocess.run(
         [program, "batch", folder, "-o", pattern, *options], check=True, stdout=subprocess.DEVNULL
     )
-    return time.perf_counter() - start
+    return clocks(since=start)
 
 
 def psnr(first: Path, second: Path) -> float:
@@ -128,10 +133,12 @@ def main() -> int:
         smooth = time_lamina(program, folder, out / "smooth-{name}.png", size)
         worst = min(psnr(out / f"{s.stem}.png", out / f"vtk-{s.stem}.png") for s in scans)
     print(f"{len(scans)} scans at {side} x {side}; the pictures agree to {worst:.1f} dB or better")
-    print(f"  loop over VTK                {theirs:6.2f} s")
-    print(f"  lamina batch                 {ours:6.2f} s  {theirs / ours:5.1f}x")
-    print(f"  lamina batch, anti-aliased   {smooth:6.2f} s  {theirs / smooth:5.1f}x")
-    print(f"  lamina batch, all done       {again:6.2f} s")
+    rows = {"loop over VTK": theirs, "lamina batch": ours, "  anti-aliased": smooth}
+    for name, (wall, cpu) in rows.items():
+        print(
+            f"{name:16}{wall:7.2f} s {theirs[0] / wall:5.1f}x{cpu:9.2f} CPU s {theirs[1] / cpu:5.1f}x"
+        )
+    print(f"{'  all done':16}{again[0]:7.2f} s")
     return 0 if worst >= 30 else 1
 
 

@@ -122,6 +122,7 @@ class Animations(ProgramTest):
                 "box.obj",
                 "--resolution=300,300",
                 "--anti-aliasing=none",
+                "--threads=2",
                 f"--turntable={frames}",
                 "-o",
                 "a.gif",

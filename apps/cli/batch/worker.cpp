@@ -6,8 +6,10 @@
 
 #include <algorithm>
 #include <atomic>
+#include <climits>
 #include <future>
 #include <mutex>
+#include <optional>
 
 #include <sched.h>
 
@@ -48,9 +50,11 @@ private:
 
 class Worker {
 public:
-    Worker(const Request& request, const BatchRequest& batch, std::atomic_flag& largeTurn)
-        : request_(&request), batch_(&batch), largeTurn_(&largeTurn),
-          renderer_(rendererFor(request)) {}
+    /// `forSmall` is the request as it applies to small scans.
+    Worker(const Request& request, const Request& forSmall, const BatchRequest& batch,
+           std::atomic_flag& largeTurn)
+        : request_(&request), smallThreads_(forSmall.engine.threads), batch_(&batch),
+          largeTurn_(&largeTurn), renderer_(rendererFor(forSmall)) {}
 
     void run(Job& job) {
         const auto start = std::chrono::steady_clock::now();
@@ -80,20 +84,25 @@ private:
             std::ranges::for_each(outputs, [&](const auto& file) { protectCollection(file, job); });
         }
         LargeScanTurn turn(*largeTurn_);
-        // A series is read by shared threads, which should not be the ones to wait.
-        std::ranges::for_each(job.scan.files, [&](const auto& file) { turn.count(file); });
+        // Where the size is plain beforehand, none of the shared threads has to wait.
+        std::ranges::for_each(job.scan.files.empty() ? single.files : job.scan.files,
+                              [&](const auto& file) { turn.count(file); });
+        const auto threads = [&] {
+            return turn.isLarge() ? request_->engine.threads : smallThreads_;
+        };
+        single.engine.threads = threads();
         const Input input = openInput(
             single, outputs,
             {.onFile = [&](const auto& file) { turn.count(file); }, .folderFiles = job.scan.files});
         job.warnings = input.warnings;
         makeFolderFor(outputs[0]);
         record.begin(input);
-        drawScene(single, renderer_, input.scene, ProgressLine(false));
+        single.engine.threads = threads();
+        // A renderer holds on to its last scene, so a large one gets its own.
+        std::optional<Renderer> own;
+        drawScene(single, turn.isLarge() ? own.emplace(rendererFor(single)) : renderer_,
+                  input.scene, ProgressLine(false));
         record.end();
-        if (turn.isLarge()) {
-            // It holds on to the last scene.
-            renderer_ = rendererFor(single);
-        }
         return Job::Status::Drawn;
     }
 
@@ -110,6 +119,7 @@ private:
     }
 
     const Request* request_;
+    int smallThreads_;
     const BatchRequest* batch_;
     std::atomic_flag* largeTurn_;
     Renderer renderer_;
@@ -138,11 +148,16 @@ void workThrough(std::span<Job> jobs, const Request& request, const BatchRequest
     const int workers = workerCount(request, jobs.size());
     Request shared = request;
     shared.engine.threads /= workers;
+    // With a long queue for each core, sharing a small scan's work out only costs time.
+    Request forSmall = shared;
+    if (workers == usableCores() && std::ssize(jobs) >= 8L * workers) {
+        forSmall.engine.threads = 1;
+    }
     std::atomic<std::size_t> next = 0;
     std::atomic_flag largeTurn;
     std::mutex reporting;
     const auto work = [&] {
-        Worker worker(shared, batch, largeTurn);
+        Worker worker(shared, forSmall, batch, largeTurn);
         for (std::size_t i = next++; i < jobs.size(); i = next++) {
             worker.run(jobs[i]);
             const std::scoped_lock lock(reporting);
