@@ -1,6 +1,7 @@
 #include "views/frame_loop.hpp"
 
 #include "convert.hpp"
+#include "document.hpp"
 
 #include <algorithm>
 #include <chrono>
@@ -18,8 +19,10 @@ RendererOptions forManyFrames(RendererOptions options) {
 Scene DraftQuality::draftOf(Scene scene) const {
     scene.antiAliasing = AntiAliasing::None;
     if (!isFull()) {
+        // A surface's time goes into its triangles, so a tiny picture of one gains nothing.
+        const double least = firstShownVolume(scene) ? 0 : 0.375;
         // In steps, so that the renderer can keep its buffers from one frame to the next.
-        const double share = std::min(1.0, std::round(level_ * 32) / 32);
+        const double share = std::clamp(std::round(level_ * 32) / 32, least, 1.0);
         scene.resolution = glm::max(glm::round(glm::dvec2(scene.resolution) * share), 1.0);
         scene.samples = std::min(scene.samples.value_or(1), std::clamp(2 * level_, 0.5, 1.0));
     }
