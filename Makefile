@@ -1,5 +1,7 @@
 BUILD ?= build
 CMAKE_FLAGS ?=
+# ON compiles each folder as one unit, which is quickest from clean. OFF rebuilds less after an edit.
+UNITY ?= ON
 # Which tests run. Those labelled `package` build other projects against Lamina, and take long.
 TESTS ?= --label-exclude package
 CORPUS ?=
@@ -14,7 +16,8 @@ SCRIPTS = $(wildcard bench/*.py tools/*.py tests/*/*.py)
 .PHONY: all demo test corpus bench pictures reference format lint clean
 
 # $(call compile,TARGETS)
-compile = cmake -S . -B $(BUILD) -G Ninja --log-level=WARNING $(CMAKE_FLAGS) && cmake --build $(BUILD) --target $(1)
+compile = cmake -S . -B $(BUILD) -G Ninja --log-level=WARNING -DCMAKE_UNITY_BUILD=$(UNITY) $(CMAKE_FLAGS) && \
+	cmake --build $(BUILD) --parallel $(shell nproc) --target $(1)
 # $(call environment,FOLDER,PACKAGES)
 environment = if command -v micromamba >/dev/null; then micromamba create -y -q -p $(abspath $(1)) -c conda-forge python=3.12 $(2); \
 	else echo "This needs micromamba, or a conda environment in $(1) with: $(2)" >&2; exit 1; fi

@@ -3,10 +3,10 @@ add_library(lamina::lamina ALIAS lamina)
 target_compile_features(lamina PUBLIC cxx_std_20)
 target_include_directories(lamina PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE .)
 target_link_libraries(lamina PUBLIC glm::glm PRIVATE fmt::fmt)
-target_precompile_headers(lamina PRIVATE precompiled.hpp)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 target_sources(lamina PRIVATE ${sources})
+compile_by_folder(lamina)
 
 find_package(TBB REQUIRED)
 find_package(FastFloat REQUIRED)

@@ -3,9 +3,9 @@ find_package(GTest REQUIRED)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/tests/(package|viewer|vtk)/")
 add_executable(lamina_tests ${sources})
+compile_by_folder(lamina_tests)
 target_include_directories(lamina_tests PRIVATE . ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(lamina_tests PRIVATE lamina::lamina fmt::fmt GTest::gmock_main)
-target_precompile_headers(lamina_tests PRIVATE precompiled.hpp)
 # Tests compile slowly when optimised, and their time is spent in the library.
 target_compile_options(lamina_tests PRIVATE -O0)
 

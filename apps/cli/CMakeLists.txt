@@ -4,10 +4,10 @@ find_package(Threads REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(lamina_cli ${sources})
+compile_by_folder(lamina_cli)
 set_target_properties(lamina_cli PROPERTIES OUTPUT_NAME lamina)
 target_include_directories(lamina_cli PRIVATE .)
 target_compile_definitions(lamina_cli PRIVATE LAMINA_VERSION="${PROJECT_VERSION}")
 target_link_libraries(lamina_cli PRIVATE
   lamina::lamina fmt::fmt CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads)
-set_source_files_properties(main.cpp info.cpp PROPERTIES COMPILE_OPTIONS -O1)
 add_dependencies(programs lamina_cli)

@@ -24,5 +24,6 @@ class FetchContent(OutsideProjectTest):
         self.execute(*git, "init", "--initial-branch=main")
         self.execute(*git, "add", ".")
         self.execute(*git, "commit", "--no-gpg-sign", "--message=Lamina")
-        self.check_consumer(f"-DLAMINA_URL={(self.folder / 'origin').as_uri()}")
+        url = (self.folder / "origin").as_uri()
+        self.check_consumer(f"-DLAMINA_URL={url}", "-DCMAKE_UNITY_BUILD=ON")
         self.assertEqual(list(self.folder.glob("consumer/_deps/lamina-build/apps")), [])
