@@ -27,7 +27,7 @@ public:
 
     /// A count of numbers, then points that each have a place and `width` values.
     template <class T> Curve<T> curve(std::string_view meaning, bool mayBeEmpty = false) {
-        constexpr std::size_t width = sizeof(T) / sizeof(double);
+        constexpr std::size_t width = std::is_class_v<T> ? 3 : 1;
         const auto numbers = next(meaning);
         const std::size_t count = numbers.size() - 1;
         if (numbers[0] != static_cast<double>(count) || count % (width + 1) != 0 ||
