@@ -85,7 +85,8 @@ void addPeel(const ComposeJob& job, const Packet& packet, const Fragments& layer
         front = over(front, premultiplied({color.rgb, max(color.a, 0.0F)}));
     }
     storeColor(front, job.front, packet.index);
-    store(select(covered & (front.a < hidingOpacity()), layer.closeness, 0.0F), job.peeledTo + packet.index);
+    store(select(covered & (front.a < hidingOpacity()), layer.closeness, 0.0F),
+          job.peeledTo + packet.index);
 }
 
 LEAF void writePicture(const ComposeJob& job, const Packet& packet, const Color& frame) {
@@ -138,7 +139,9 @@ LEAF bool composePacket(const ComposeJob& job, ComposeStep step, const Packet& p
         const Real2 slack{job.rays.slackTerms.x, job.rays.slackTerms.y};
         const Real floor = withSlack(opaqueFragments(job, packet).closeness, slack);
         // A pixel that is peeled to its end hides everything, which lets whole clusters go.
-        const Real closeness = job.peeledTo != nullptr ? select(load(job.peeledTo + packet.index) > 0.0F, floor, 2.0F) : floor;
+        const Real closeness = job.peeledTo != nullptr
+                                   ? select(load(job.peeledTo + packet.index) > 0.0F, floor, 2.0F)
+                                   : floor;
         storeFragments({0, closeness}, job.layer + packet.index);
     } else {
         const Fragments layer = loadFragments(job.layer + packet.index);

@@ -15,7 +15,7 @@ namespace lamina::cpu::HWY_NAMESPACE {
 
 /// The fragments that neither a cut nor an alpha test removes.
 HWY_NOINLINE inline Mask survivors(const SurfaceJob& job, const prepare::Paint& paint, bool cut,
-                            const Real3& pixel, const Fragments& fragments, Mask live) {
+                                   const Real3& pixel, const Fragments& fragments, Mask live) {
     if (cut) {
         const Span kept = uncutDepths(*job.view, job.rays, pixel);
         const Real depth = depthAt(fragments.closeness, job.rays.depthTerms);

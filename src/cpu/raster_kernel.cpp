@@ -137,9 +137,9 @@ void drawTriangles(const MeshData& mesh, const prepare::Cluster& cluster, std::i
         std::array<Int, 3> index{};
         hn::LoadInterleaved3(ints, reinterpret_cast<const std::int32_t*>(triangles), index[0].v,
                              index[1].v, index[2].v);
-        const Vertex a = project(toClip, gather(mesh.positions.data(), index[0]));
-        const Vertex b = project(toClip, gather(mesh.positions.data(), index[1]));
-        const Vertex c = project(toClip, gather(mesh.positions.data(), index[2]));
+        const Vertex a = project(toClip, gather(mesh.positions, index[0]));
+        const Vertex b = project(toClip, gather(mesh.positions, index[1]));
+        const Vertex c = project(toClip, gather(mesh.positions, index[2]));
 
         const Int left = min(a.x, min(b.x, c.x));
         const Int top = min(a.y, min(b.y, c.y));
@@ -167,8 +167,8 @@ void drawPoints(const MeshData& mesh, const prepare::Cluster& cluster, std::int3
     for (std::uint32_t done = 0; done < cluster.count; done += lanes) {
         const Int number =
             min(laneNumbers() + static_cast<int>(done), static_cast<int>(cluster.count) - 1);
-        const Vertex point = project(
-            toClip, gather(mesh.positions.data(), number + static_cast<int>(cluster.first)));
+        const Vertex point =
+            project(toClip, gather(mesh.positions, number + static_cast<int>(cluster.first)));
         const Int reach = rounded(pointWidth(pointSize / select(point.inView, point.w, 1.0F)) *
                                   (subpixels / 2.0F));
         const PixelBox box = pixelsWithin(point.x - reach, point.y - reach, point.x + reach - 1,

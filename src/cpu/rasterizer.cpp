@@ -95,7 +95,8 @@ void Rasterizer::draw(const SurfaceJob& job, const Target& target, const std::st
     }
     for (const std::vector<Candidate>& wave : waves) {
         std::ranges::for_each(bins_, [](Bins& bins) { bins.triangles.clear(); });
-        const std::size_t grain = std::clamp<std::size_t>(wave.size() / (8 * bins_.size()), 1, clustersPerTask);
+        const std::size_t grain =
+            std::clamp<std::size_t>(wave.size() / (8 * bins_.size()), 1, clustersPerTask);
         parallelRuns(wave.size(), grain, [&](std::size_t first, std::size_t end) {
             checkStop(stop);
             std::array<ClusterTask, clustersPerTask> tasks{};

@@ -7,6 +7,8 @@
 #define LAMINA_CPU_SIMD_INL
 #endif
 
+#include "base/memory.hpp"
+
 #include <glm/glm.hpp>
 #include <hwy/highway.h>
 
@@ -211,39 +213,36 @@ template <class Matrix> LEAF Real3 transformPoint(const Matrix& m, const Real3& 
     return {rowTimes(m, 0, v, m[3][0]), rowTimes(m, 1, v, m[3][1]), rowTimes(m, 2, v, m[3][2])};
 }
 
-LEAF Real3 gather(const glm::vec3* table, Int index) {
-    const Int first = index + index + index;
-    return {gather(&table->x, first), gather(&table->y, first), gather(&table->z, first)};
-}
-
 #if HWY_TARGET != HWY_SCALAR
-/// Table entries `First`, `First + 4` and so on of `index`, side by side.
+/// The runs at entries `First`, `First + 4` and so on of `starts`, side by side.
 template <int First, class Tag>
-LEAF hn::Vec<Tag> joinEntries(Tag tag, const glm::ivec4* table, const std::int32_t* index) {
+LEAF hn::Vec<Tag> joinRuns(Tag tag, const std::int32_t* table, const std::int32_t* starts) {
     if constexpr (hn::MaxLanes(Tag()) == 4) {
-        return hn::LoadU(tag, &table[index[First]].x);
+        return hn::LoadU(tag, table + starts[First]);
     } else {
         const hn::Half<Tag> half;
         constexpr int upper = First + static_cast<int>(hn::MaxLanes(hn::Half<Tag>()));
-        return hn::Combine(tag, joinEntries<upper>(half, table, index),
-                           joinEntries<First>(half, table, index));
+        return hn::Combine(tag, joinRuns<upper>(half, table, starts),
+                           joinRuns<First>(half, table, starts));
     }
 }
 #endif
 
-/// Whole entries, loaded and transposed, which takes a third of the time of four gathers.
-LEAF std::array<Int, 4> gather(const glm::ivec4* table, Int index) {
+/// The four 32-bit words from each lane's index on. They are loaded whole and transposed, which
+/// takes little longer than one gather.
+LEAF std::array<Int, 4> gatherRuns(const void* table, Int index) {
+    const auto* from = static_cast<const std::int32_t*>(table);
     Lanes<std::int32_t> at = lanesOf(index);
 #if HWY_TARGET == HWY_SCALAR
-    const glm::ivec4& entry = table[at[0]];
-    return {entry.x, entry.y, entry.z, entry.w};
+    const auto run = loadUnaligned<std::array<std::int32_t, 4>>(from + at[0]);
+    return {run[0], run[1], run[2], run[3]};
 #else
     // Keeps the compiler from extracting each lane from the register, which is slower than a load.
     asm("" : "+m"(at));
-    const auto a = joinEntries<0>(ints, table, at.data());
-    const auto b = joinEntries<1>(ints, table, at.data());
-    const auto c = joinEntries<2>(ints, table, at.data());
-    const auto d = joinEntries<3>(ints, table, at.data());
+    const auto a = joinRuns<0>(ints, from, at.data());
+    const auto b = joinRuns<1>(ints, from, at.data());
+    const auto c = joinRuns<2>(ints, from, at.data());
+    const auto d = joinRuns<3>(ints, from, at.data());
     const auto xy0 = hn::InterleaveLower(ints, a, c);
     const auto xy1 = hn::InterleaveLower(ints, b, d);
     const auto zw0 = hn::InterleaveUpper(ints, a, c);
@@ -251,6 +250,25 @@ LEAF std::array<Int, 4> gather(const glm::ivec4* table, Int index) {
     return {hn::InterleaveLower(ints, xy0, xy1), hn::InterleaveUpper(ints, xy0, xy1),
             hn::InterleaveLower(ints, zw0, zw1), hn::InterleaveUpper(ints, zw0, zw1)};
 #endif
+}
+
+/// The words of the table's entries, which have two or three each.
+template <class T> LEAF std::array<Int, 3> gatherEntries(std::span<const T> table, Int index) {
+    constexpr bool three = sizeof(T) == 12;
+    const Int first = three ? index + index + index : index + index;
+    // A run would reach past the last entry.
+    if (any(index > static_cast<int>(table.size()) - 2)) {
+        return {gatherWords(table.data(), first), gatherWords(table.data(), first + 1),
+                three ? gatherWords(table.data(), first + 2) : 0};
+    }
+    const std::array<Int, 4> run = gatherRuns(table.data(), first);
+    return {run[0], run[1], three ? run[2] : 0};
+}
+
+/// Two-dimensional vectors get 0 as z.
+template <int Size> LEAF Real3 gather(const Array<glm::vec<Size, float>>& table, Int index) {
+    const std::array<Int, 3> bits = gatherEntries<glm::vec<Size, float>>(table, index);
+    return {fromBits(bits[0]), fromBits(bits[1]), fromBits(bits[2])};
 }
 
 #include "shading/color.glsl"

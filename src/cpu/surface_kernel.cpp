@@ -59,7 +59,7 @@ public:
           live_(live) {
         vertices_ = mesh_->isPointCloud() ? Corners{primitive, primitive, primitive}
                                           : cornersIn(mesh_->triangles);
-        positions_ = gatherCorners(mesh_->positions.data(), vertices_);
+        positions_ = gatherCorners(mesh_->positions, vertices_);
         weights_ = mesh_->isPointCloud() ? Varying{{1.0F, 0.0F, 0.0F}, Real3(0.0F), Real3(0.0F)}
                                          : cornerWeights(uniforms_->toClip, positions_, pixel);
     }
@@ -97,9 +97,7 @@ private:
     static std::size_t index(Source source) { return static_cast<std::size_t>(source); }
 
     LEAF Corners cornersIn(const Array<glm::uvec3>& corners) const {
-        const Int first = primitive_ + primitive_ + primitive_;
-        return {gatherWords(&corners[0].x, first), gatherWords(&corners[0].y, first),
-                gatherWords(&corners[0].z, first)};
+        return gatherEntries<glm::uvec3>(corners, primitive_);
     }
 
     template <class T> LEAF Corners cornersOf(const Attribute<T>& attribute) const {
@@ -108,7 +106,8 @@ private:
                    : cornersIn(attribute.corners);
     }
 
-    static LEAF std::array<Real3, 3> gatherCorners(const glm::vec3* values, const Corners& at) {
+    template <class T>
+    static LEAF std::array<Real3, 3> gatherCorners(const Array<T>& values, const Corners& at) {
         return {gather(values, at[0]), gather(values, at[1]), gather(values, at[2])};
     }
 
@@ -124,13 +123,7 @@ private:
     const Varying& uvs(int set) {
         if (set != loadedUvSet_) {
             const Attribute<glm::vec2>& attribute = mesh_->uvSets[set];
-            const Corners at = cornersOf(attribute);
-            std::array<Real3, 3> corners;
-            for (std::size_t i = 0; i < 3; ++i) {
-                corners[i] = {gather(&attribute.values[0].x, at[i] + at[i]),
-                              gather(&attribute.values[0].y, at[i] + at[i]), 0.0F};
-            }
-            uvs_ = interpolate(corners);
+            uvs_ = interpolate(gatherCorners(attribute.values, cornersOf(attribute)));
             loadedUvSet_ = set;
         }
         return uvs_;
@@ -148,7 +141,7 @@ private:
         face_ = faceNormal(view_.dx, view_.dy);
         Real3 own(0.0F);
         if (const Attribute<glm::vec3>& normals = prepared_->normals; !normals.values.empty()) {
-            std::array<Real3, 3> corners = gatherCorners(normals.values.data(), cornersOf(normals));
+            std::array<Real3, 3> corners = gatherCorners(normals.values, cornersOf(normals));
             for (Real3& corner : corners) {
                 corner = unit(transformVector(uniforms_->normalToView, corner));
             }
@@ -310,9 +303,9 @@ Color shadeSurfaces(const SurfaceJob& job, const Int& ids, const Real3& pixel,
         return result;
     }
     const Int number = max(ids - 1, 0);
-    const Int entry = shiftLeft<1>(shiftRight<7>(number));
-    const Int items = gatherWords(&job.entries[0].item, entry);
-    const Int primitives = gatherWords(&job.entries[0].firstPrimitive, entry) + (number & 127);
+    const auto entry = gatherEntries<SurfaceJob::ClusterEntry>(job.entries, shiftRight<7>(number));
+    const Int items = entry[0];
+    const Int primitives = entry[1] + (number & 127);
     while (any(pending)) {
         const int item = firstOf(items, pending);
         const Mask live = pending & (items == item);

@@ -38,20 +38,34 @@ LEAF Neighbours neighboursOf(Real coordinate, int size, Wrap wrap) {
             select(first > size - 2, repeats ? 0 : size - 1, first + 1), place - below};
 }
 
-/// Adds `weight` times the bilinear sample, in 0..255, to `sum`.
+/// Adds `weight` times the texels to `sum`. Green and blue stay at the scale of their bytes.
+template <bool Opaque> LEAF void addTexels(Int texels, Real weight, Color& sum) {
+    sum.rgb = {mulAdd(Real(texels & 0xFF), weight, sum.rgb.x),
+               mulAdd(Real(texels & 0xFF00), weight, sum.rgb.y),
+               mulAdd(Real(texels & 0xFF0000), weight, sum.rgb.z)};
+    if constexpr (!Opaque) {
+        sum.a = mulAdd(Real(byteOf<3>(texels)), weight, sum.a);
+    }
+}
+
+/// Adds `weight` times the bilinear sample to `sum`, as `addTexels` does.
 template <bool Opaque>
 LEAF void addBilinear(const Picture& level, const prepare::Lookup& lookup, Real u, Real down,
                       Real weight, Color& sum) {
     const Neighbours x = neighboursOf(u, level.size.x, lookup.wrapU);
     const Neighbours y = neighboursOf(down, level.size.y, lookup.wrapV);
+    const bool awayFromSides = all((x.second > x.first) & (x.first < level.size.x - 3));
     for (const bool lower : {false, true}) {
         const Int row = (lower ? y.second : y.first) * level.size.x;
         const Real rowWeight = weight * (lower ? y.share : 1.0F - y.share);
-        const Color left = unpack(gatherWords(level.pixels.data(), row + x.first));
-        const Color right = unpack(gatherWords(level.pixels.data(), row + x.second));
+        const std::array<Int, 4> texels =
+            awayFromSides
+                ? gatherRuns(level.pixels.data(), row + x.first)
+                : std::array<Int, 4>{gatherWords(level.pixels.data(), row + x.first),
+                                     gatherWords(level.pixels.data(), row + x.second), 0, 0};
         const Real rightWeight = rowWeight * x.share;
-        const Color both = plus(scaled(left, rowWeight - rightWeight), scaled(right, rightWeight));
-        sum = {sum.rgb + both.rgb, Opaque ? sum.a : sum.a + both.a};
+        addTexels<Opaque>(texels[0], rowWeight - rightWeight, sum);
+        addTexels<Opaque>(texels[1], rightWeight, sum);
     }
 }
 
@@ -85,7 +99,7 @@ LEAF Color sampleImage(const prepare::Lookup& lookup, Real2 uv, Real2 uvDx, Real
         }
         live &= level > static_cast<float>(i);
     }
-    return sum;
+    return {sum.rgb * glm::vec3(1, 0x1p-8F, 0x1p-16F), sum.a};
 }
 
 } // namespace lamina::cpu::HWY_NAMESPACE

@@ -153,7 +153,7 @@ private:
     };
 
     LEAF void moveTo(Real entry, Real where) {
-        last_ = {where, entry, gather(table_->sums.data(), rounded(entry))};
+        last_ = {where, entry, gatherRuns(table_->sums.data(), shiftLeft<2>(rounded(entry)))};
     }
 
     LEAF Color stepTo(Real where, Real depthPerUnit) {

@@ -91,10 +91,11 @@ public:
         clear(glm::vec4(0), 0);
         glBeginQuery(GL_ANY_SAMPLES_PASSED, query_);
         try {
-            drawSurfaces(
-                frame, frame.plan.translucent,
-                {.opaqueDepth = &canvas(Canvas::OpaqueDepth), .peeledTo = &canvas(previous), .front = &canvas(Canvas::Front)},
-                resources);
+            drawSurfaces(frame, frame.plan.translucent,
+                         {.opaqueDepth = &canvas(Canvas::OpaqueDepth),
+                          .peeledTo = &canvas(previous),
+                          .front = &canvas(Canvas::Front)},
+                         resources);
         } catch (...) {
             glEndQuery(GL_ANY_SAMPLES_PASSED);
             throw;

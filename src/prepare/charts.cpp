@@ -31,6 +31,14 @@ private:
     int count_ = 0;
 };
 
+/// The first place from `from` on that holds 1, or the size.
+int nextMark(std::span<const std::uint8_t> marks, int from) {
+    const void* found = std::memchr(marks.data() + from, 1, marks.size() - from);
+    return static_cast<int>(found != nullptr
+                                ? static_cast<const std::uint8_t*>(found) - marks.data()
+                                : std::ssize(marks));
+}
+
 Buffer<Rgba> copyOf(const Picture& picture) {
     Buffer<Rgba> copy(picture.pixels.size());
     std::ranges::copy(picture.pixels, copy.begin());
@@ -122,6 +130,7 @@ Picture ChartMask::mend(const Picture& level) const {
     const Buffer<Rgba> pixels = copyOf(level);
     std::vector<Trust> mended = trust_;
     std::vector<Trust> best(static_cast<std::size_t>(size_.x) + 2, Filler);
+    std::vector<std::uint8_t> marks(static_cast<std::size_t>(size_.x));
     // The first round reaches the rims, and the second the filler that filtering reads beside them.
     for (int round = 0; round < 2; ++round) {
         const std::vector<Trust> known = mended;
@@ -133,11 +142,14 @@ Picture ChartMask::mend(const Picture& level) const {
             for (int x = 0, width = size_.x; x < width; ++x) {
                 column[x] = std::max(std::max(above[x], below[x]), row[x]);
             }
-            for (int x = 0; x < size_.x; ++x) {
-                if (std::max(std::max(column[x - 1], column[x + 1]), column[x]) == row[x] ||
-                    (round == 1 && row[x] != Filler)) {
-                    continue;
-                }
+            const Trust mostMended = round == 0 ? Rim : Filler;
+            std::uint8_t* __restrict due = marks.data();
+            for (int x = 0, width = size_.x; x < width; ++x) {
+                const Trust around = std::max(std::max(column[x - 1], column[x + 1]), column[x]);
+                due[x] = static_cast<std::uint8_t>(static_cast<int>(around > row[x]) &
+                                                   static_cast<int>(row[x] <= mostMended));
+            }
+            for (int x = nextMark(marks, 0); x < size_.x; x = nextMark(marks, x + 1)) {
                 TrustedMean mean;
                 for (int i = 0; i < 9; ++i) {
                     const std::size_t beside = indexOf(x - 1 + (i % 3), y - 1 + (i / 3));

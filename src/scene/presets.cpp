@@ -297,7 +297,9 @@ TransferFunction sliceFunction(const Volume& volume, const Classification& class
         return labels(volume);
     }
     const Histogram histogram(volume);
-    const auto bright = [&, floor = histogram.foreground()](double share) { return histogram.quantileAbove(floor, share); };
+    const auto bright = [&, floor = histogram.foreground()](double share) {
+        return histogram.quantileAbove(floor, share);
+    };
     const double dark = histogram.quantile(0.005);
     // Markers and metal may be white, but must not leave the body black.
     glm::dvec2 window(dark, std::min(bright(0.995), dark + (2.5 * (bright(0.9) - dark))));

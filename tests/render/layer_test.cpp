@@ -200,6 +200,13 @@ TEST_P(Layers, TwoPhotosShowThroughAGreyMask) {
     }));
 }
 
+TEST_P(Layers, StrengthFadesALayer) {
+    const Layer blue{
+        .images = {flatImage({0, 0, 255, 255})}, .combine = LayerMode::Replace, .strength = 0.25F};
+    EXPECT_TRUE(
+        near(centerOf(render(flatScene({{stackOf({blue}, {1, 0, 0, 1})}}))), {0.75, 0, 0.25, 1}));
+}
+
 TEST_P(Layers, EachAtlasAndUvSetHasItsOwnImage) {
     MeshData mesh = quad();
     mesh.materials = {{.colorMap = Texture{flatImage({100, 0, 0, 255})}},

@@ -6,6 +6,7 @@ target_link_libraries(lamina_vtk_tests PRIVATE lamina::vtk VTK::RenderingOpenGL2
 target_compile_options(lamina_vtk_tests PRIVATE -O0)
 vtk_module_autoinit(TARGETS lamina_vtk_tests MODULES VTK::RenderingCore VTK::RenderingOpenGL2)
 
-# VTK needs an X server even off screen.
-add_test(NAME vtk COMMAND xvfb-run --auto-servernum $<TARGET_FILE:lamina_vtk_tests>)
+# VTK needs an X server even off screen, and one that does not reset between its connections.
+add_test(NAME vtk COMMAND
+  xvfb-run --auto-servernum "--server-args=-screen 0 640x480x24 -noreset" $<TARGET_FILE:lamina_vtk_tests>)
 set_tests_properties(vtk PROPERTIES LABELS package TIMEOUT 300)

@@ -133,7 +133,8 @@ void main() {
     }
 #endif
 #if PEELED
-    if (gl_FragCoord.z >= texelFetch(peeledTo, pixel, 0).r || texelFetch(front, pixel, 0).a >= hidingOpacity()) {
+    if (gl_FragCoord.z >= texelFetch(peeledTo, pixel, 0).r ||
+        texelFetch(front, pixel, 0).a >= hidingOpacity()) {
         discard;
     }
 #endif
