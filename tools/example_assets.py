@@ -10,7 +10,7 @@ from PIL import Image, ImageDraw, ImageFilter
 Array = np.ndarray[Any, Any]
 FOLDER = Path(__file__).resolve().parent.parent / "examples" / "assets"
 SIDE = 384
-V, U = np.mgrid[1 : 0 : SIDE * 1j, 0 : 1 : SIDE * 1j]
+U, V = np.meshgrid(np.linspace(0, 1, SIDE), np.linspace(1, 0, SIDE))
 RANDOM = np.random.default_rng(3)
 
 
@@ -43,9 +43,8 @@ def vase_radius(height: Array) -> Array:
 def write_vase() -> None:
     """The left and the right half have an atlas each."""
     rows, columns = 36, 20
-    height, across = (
-        a.ravel() for a in np.mgrid[0 : 1 : (rows + 1) * 1j, 0 : 1 : (columns + 1) * 1j]
-    )
+    grid = np.meshgrid(np.linspace(0, 1, columns + 1), np.linspace(0, 1, rows + 1))
+    across, height = (a.ravel() for a in grid)
     lines = [
         "mtllib vase.mtl",
         *(f"vt {0.02 + 0.96 * u:.3f} {0.02 + 0.96 * v:.3f}" for u, v in zip(across, height)),

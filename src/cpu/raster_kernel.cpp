@@ -198,6 +198,8 @@ void drawLarge(const SurfaceJob& job, const LargeTriangle& triangle, const Targe
     }
     const glm::vec3 plane(triangle.plane.x, triangle.plane.y,
                           glm::dot(triangle.plane, glm::dvec3(low, 1)));
+    // Among few blocks, a guess at which are empty is too often wrong to pay.
+    const bool sparse = (high.x - low.x) * (high.y - low.y) > 200;
     for (int part = 0; part < blockPixels; part += lanes) {
         const Int column = columnInBlock(part);
         const Int row = rowInBlock(part);
@@ -208,7 +210,7 @@ void drawLarge(const SurfaceJob& job, const LargeTriangle& triangle, const Targe
             for (int x = 0; x <= high.x - low.x; x += blockSide) {
                 const glm::ivec3 block = start + triangle.stepX * x + triangle.stepY * y;
                 Mask live = ((edge0 + block[0]) | (edge1 + block[1]) | (edge2 + block[2])) > -1;
-                if (!any(live)) {
+                if (sparse && !any(live)) {
                     continue;
                 }
                 const int at = target.grid.blockAt(low.x + x, low.y + y) + part;

@@ -192,7 +192,8 @@ Picture ChartMask::halve(const Picture& level) {
 bool hasFlatTone(const Picture& picture) {
     std::vector<std::uint32_t> sample;
     for (std::size_t i = 0; i < picture.pixels.size(); i += (picture.pixels.size() / 2003) | 1) {
-        sample.push_back(loadUnaligned<std::uint32_t>(&picture.pixels[i]));
+        // The low bits hold the ripples that JPEG leaves in flat areas.
+        sample.push_back(loadUnaligned<std::uint32_t>(&picture.pixels[i]) & 0xF8F8F8F8U);
     }
     std::ranges::sort(sample);
     const std::size_t enough = sample.size() / 100;
