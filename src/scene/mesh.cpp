@@ -69,7 +69,7 @@ template <class Place> Box boundsInUse(const MeshData& mesh, const Place& place)
             const Vector point = place(mesh.positions[vertex]);
             low = glm::min(low, point);
             high = glm::max(high, point);
-            zeroIfFinite += point - point;
+            zeroIfFinite += point * Vector(0);
         };
         for (std::size_t i = first; i < end; ++i) {
             if (mesh.isPointCloud()) {

@@ -186,7 +186,8 @@ private:
         } else if (media == std::ssize(objects)) {
             refuseKeys(surfaceFields(), entry, "volume");
         }
-        if ((objects_ += objects.size()) > mostObjects) {
+        objects_ += objects.size();
+        if (objects_ > mostObjects) {
             throw Error(fmt::format("a scene may have at most {} objects", mostObjects));
         }
         return objects;
