@@ -63,6 +63,11 @@ install(CODE "set(LAMINA [[$<TARGET_FILE:lamina_cli>]])\nset(PAGE [[${PROJECT_BI
 install(SCRIPT ${here}/man_page.cmake)
 install(FILES ${PROJECT_BINARY_DIR}/lamina.1.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES LICENSE TYPE DOC RENAME copyright)
+# The libraries that are linked statically travel with their licences.
+foreach(package libdraco-dev libtiff-dev libwebp-dev libjpeg62-turbo-dev libzstd-dev liblzma-dev
+    liblerc-dev libdeflate-dev libcli11-dev libfast-float-dev libglm-dev nlohmann-json3-dev)
+  install(FILES /usr/share/doc/${package}/copyright TYPE DOC RENAME copyright.${package} OPTIONAL)
+endforeach()
 install(FILES README.md TYPE DOC OPTIONAL)
 install(DIRECTORY docs examples TYPE DOC OPTIONAL)
 

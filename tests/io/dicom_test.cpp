@@ -220,6 +220,9 @@ TEST_F(Dicom, OneFileOpensAloneAndWithoutGeometryHasUnitSpacing) {
     EXPECT_THAT(values(""), ElementsAre(1, 2, 3, 4));
     EXPECT_TRUE(isPlaced(volume(""), {1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0}));
     EXPECT_THAT(warnings, ElementsAre(HasSubstr("--spacing")));
+    file("1.dcm", {{"InstanceNumber", "1"}, {"NumberOfFrames", "2"}}, {1, 2, 3, 4});
+    file("2.dcm", {{"InstanceNumber", "2"}, {"NumberOfFrames", "2"}}, {5, 6, 7, 8});
+    EXPECT_THAT(values(""), ElementsAre(1, 2, 3, 4)) << "each file of frames is a volume";
 }
 
 TEST_F(Dicom, TiltShearsAndUnevenSlicesAreResampled) {

@@ -1,9 +1,12 @@
 #include "user.hpp"
 
+#include <QAbstractItemView>
 #include <QApplication>
+#include <QComboBox>
 #include <QFileDialog>
 #include <QLineEdit>
 #include <QMimeData>
+#include <QSlider>
 #include <QTabBar>
 #include <QTest>
 
@@ -103,6 +106,20 @@ void User::press(const QString& buttonText) const {
         return one.isVisible() && one.isEnabled() && one.text() == buttonText;
     });
     click(button, {10, button.height() / 2});
+}
+
+void User::choose(const QString& name, const QString& item) const {
+    auto& box = find<QComboBox>(name);
+    box.showPopup();
+    box.view()->setCurrentIndex(box.model()->index(box.findText(item), 0));
+    QTest::keyClick(box.view(), Qt::Key_Return);
+    wait();
+}
+
+void User::slide(const QString& name, double share) const {
+    auto& slider = find<QSlider>(name);
+    slider.setValue(qRound(share * slider.maximum()));
+    wait();
 }
 
 void User::type(const QString& name, const QString& text) const {

@@ -34,6 +34,8 @@ public:
     void roll(QWidget& widget, QPoint at, int notches) const;
     void press(const QString& buttonText) const;
     void type(const QString& name, const QString& text) const;
+    void choose(const QString& name, const QString& item) const;
+    void slide(const QString& name, double share) const;
     void trigger(const QString& actionText) const;
     void openTab(const QString& text) const;
     void drop(const QString& file);

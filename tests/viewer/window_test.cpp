@@ -7,10 +7,10 @@
 #include <QApplication>
 #include <QMessageBox>
 #include <QProcess>
-#include <QSlider>
 #include <QStatusBar>
 #include <QTemporaryDir>
 #include <QTest>
+#include <QTreeWidget>
 
 namespace lamina::viewer {
 namespace {
@@ -160,8 +160,7 @@ void WindowTest::placesMeasuresAndLayersASurface() {
     user.answerWithFile("blue.png");
     user.trigger("Projected from this view…");
     QCOMPARE(middleOf(user.picture()), QColor(0, 0, 200));
-    user.find<QSlider>("Strength").setValue(250);
-    user.wait();
+    user.slide("Strength", 0.25);
     QCOMPARE(middleOf(user.picture()), QColor(150, 0, 50));
     user.key(Qt::Key_C);
     QVERIFY(middleOf(user.picture()).green() > 100);
@@ -183,6 +182,75 @@ void WindowTest::placesMeasuresAndLayersASurface() {
     user.answerWithFile("turn.gif");
     user.trigger("Save a turntable…");
     QCOMPARE(loadImage("turn.gif").size(), glm::ivec2(24, 16));
+}
+
+void WindowTest::showsMovesAndRestacksASurface() {
+    User user({}, {{"background-color", "0,0,0"}});
+    user.answerWithFile("square.obj");
+    user.key(Qt::Key_O, Qt::ControlModifier);
+    const QImage first = user.picture();
+    const auto seen = [&] {
+        return user.picture().pixelColor(User::pixelOf(user.view(), {1.3, 0.9, 0}));
+    };
+    user.answerWithFile("blue.png");
+    user.trigger("Over the texture coordinates…");
+    user.choose("Layer mode", "Add");
+    QCOMPARE(seen(), QColor(200, 0, 200));
+    user.press("Down");
+    QCOMPARE(seen(), QColor(200, 0, 0));
+    user.press("Remove");
+    user.slide("Opacity", 0.5);
+    QCOMPARE(seen(), QColor(100, 0, 0));
+    user.slide("Opacity", 1);
+    user.key(Qt::Key_W);
+    QVERIFY(user.picture() != first);
+    user.key(Qt::Key_W);
+
+    user.key(Qt::Key_3);
+    QVERIFY(user.view().camera()->position->x > 2);
+    user.key(Qt::Key_1);
+    QVERIFY(user.view().camera()->position->z > 2);
+    user.roll(user.view(), {50, 50}, 2);
+    user.key(Qt::Key_Return);
+    QCOMPARE(user.picture(), first);
+
+    user.openTab("Place");
+    user.type("Move Y", "0.25");
+    user.type("Turn Y", "90");
+    QVERIFY(glm::distance(user.scene().bounds().low, {1, 0.25, -1}) < 1e-6);
+    user.press("Put back");
+    user.find<QTreeWidget>("Objects").topLevelItem(0)->setCheckState(0, Qt::Unchecked);
+    user.wait();
+    QCOMPARE(seen(), QColor(0, 0, 0));
+}
+
+void WindowTest::changesAndCutsAVolume() {
+    User user({"cube.nrrd"}, {{"background-color", "0,0,0"}});
+    user.openTab("Measure");
+    user.click(user.view(), User::pixelOf(user.view(), {22, 15, 25}));
+    user.click(user.view(), User::pixelOf(user.view(), {38, 15, 37}));
+    QVERIFY(std::abs(user.find<QLabel>("Distances").text().section(' ', -2, -2).toDouble() - 20) <
+            0.5);
+
+    user.openTab("Look");
+    user.choose("Preset", "hot");
+    const QColor hot = middleOf(user.picture());
+    QVERIFY(hot.red() > hot.blue() + 30);
+    user.slide("Alpha threshold", 0.99);
+    QVERIFY(middleOf(user.picture()).blue() > hot.blue() + 30);
+    user.choose("Mode", "Minimum (MinIP)");
+    QCOMPARE(middleOf(user.picture()), QColor(0, 0, 0));
+    user.choose("Mode", "Composite");
+
+    user.openTab("Cut");
+    user.press("Clip plane");
+    user.press("X");
+    const glm::dvec4 plane = user.scene().clipPlanes.at(0);
+    const QPoint handle = User::pixelOf(user.view(), {31, 31, 31});
+    user.drag(user.view(), handle,
+              User::pixelOf(user.view(), {31 + (8 * plane.x), 31, 31}) - handle);
+    QVERIFY(std::abs(user.scene().clipPlanes.at(0).w - plane.w - 8) < 0.5);
+    QCOMPARE(middleOf(user.picture()), QColor(0, 0, 0));
 }
 
 void WindowTest::alignsASurfaceToAVolume() {

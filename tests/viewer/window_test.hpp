@@ -13,6 +13,8 @@ private slots:
     void editsCropsSavesAndReopens();
     void linksSlicesAndMeasuresOnThem();
     void placesMeasuresAndLayersASurface();
+    void showsMovesAndRestacksASurface();
+    void changesAndCutsAVolume();
     void alignsASurfaceToAVolume();
     void stepsThroughAFolderAndReportsBadFiles();
     void asksForTheSizeOfARawFile();

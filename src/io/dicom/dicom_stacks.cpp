@@ -20,14 +20,17 @@ bool isParallel(const DicomSlice& a, const DicomSlice& b) {
 }
 
 std::vector<Slices> groupSlices(std::span<const DicomImage> images) {
-    using Kind = std::tuple<std::string_view, std::optional<int>, int, int, std::size_t, bool>;
+    using Kind = std::tuple<std::string_view, std::optional<int>, int, int, std::size_t, bool,
+                            const DicomImage*>;
     std::map<Kind, std::vector<std::size_t>> groupsOfKind;
     std::vector<Slices> groups;
     for (const DicomImage& image : images) {
         for (const DicomSlice& slice : image.slices) {
+            // Nothing says that two files of frames without positions continue each other.
+            const bool alone = !slice.position && image.slices.size() > 1;
             auto& known = groupsOfKind[{image.seriesUid, image.seriesNumber, image.pixels.size.x,
                                         image.pixels.size.y, voxelBytes(image.pixels.type),
-                                        slice.position.has_value()}];
+                                        slice.position.has_value(), alone ? &image : nullptr}];
             // A rotating projection has as many orientations as slices, so the search is bounded.
             const auto end = known.begin() + std::min<std::ptrdiff_t>(std::ssize(known), 1000);
             auto match = std::find_if(known.begin(), end, [&](std::size_t i) {
