@@ -22,3 +22,6 @@ endif()
 if(TARGET lamina_vtk)
   add_subdirectory(vtk)
 endif()
+
+add_test(NAME reference_is_current
+  COMMAND ${LAMINA_PYTHON} ${PROJECT_SOURCE_DIR}/tools/reference.py $<TARGET_FILE:lamina_cli> --check)
