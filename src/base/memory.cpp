@@ -1,11 +1,15 @@
 #include "base/memory.hpp"
 
+#include "base/text.hpp"
+
 #include <lamina/error.hpp>
 
 #include <fmt/core.h>
 
 #include <cstdint>
 #include <cstdlib>
+#include <fstream>
+#include <limits>
 #include <new>
 
 #include <sys/mman.h>
@@ -16,21 +20,60 @@ namespace {
 
 constexpr std::size_t largePage = std::size_t{2} << 20;
 
+void adviseLargePages(void* data, std::size_t bytes, int advice) {
+    if (std::align(largePage, largePage, data, bytes) != nullptr) {
+        madvise(data, bytes / largePage * largePage, advice);
+    }
+}
+
+double usableMemory() {
+    const double installed =
+        static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
+    return std::min(installed, controlGroupLimit("/proc/self/cgroup", "/sys/fs/cgroup"));
+}
+
 } // namespace
 
+double controlGroupLimit(const std::string& membership, const std::string& mount) {
+    double lowest = std::numeric_limits<double>::infinity();
+    std::ifstream groups(membership);
+    for (std::string line; std::getline(groups, line);) {
+        // Version 1 writes "4:memory:/group", and version 2 "0::/group".
+        const std::vector<std::string_view> fields = split(line, ':');
+        if (fields.size() < 3 || (!fields[1].empty() && fields[1] != "memory")) {
+            continue;
+        }
+        const char* name = fields[1].empty() ? "memory.max" : "memory.limit_in_bytes";
+        std::string folder = fmt::format("{}/{}", mount, fields[1]);
+        for (const std::string_view step :
+             split({fields[2].data(), line.data() + line.size()}, '/')) {
+            folder.append(step).append("/");
+            std::string limit;
+            std::getline(std::ifstream(folder + name), limit);
+            lowest = std::min(lowest, toNumber(limit).value_or(lowest));
+        }
+    }
+    return lowest;
+}
+
 void requireMemory(double bytes, std::string_view what) {
-    static const double installed =
-        static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
-    if (bytes > installed) {
-        throw Error(fmt::format("{} needs {:.1f} GB of memory, and this machine has {:.1f} GB",
-                                what, bytes / 1e9, installed / 1e9));
+    // No process runs in less, so small jobs need not look the limit up.
+    if (bytes < 32e6) {
+        return;
+    }
+    static const double usable = usableMemory();
+    if (bytes > usable) {
+        throw Error(fmt::format("{} needs {:.1f} GB of memory, and this machine allows {:.1f} GB",
+                                what, bytes / 1e9, usable / 1e9));
     }
 }
 
 void preferLargePages(void* data, std::size_t bytes) {
-    if (std::align(largePage, largePage, data, bytes) != nullptr) {
-        madvise(data, bytes / largePage * largePage, MADV_HUGEPAGE);
-    }
+    adviseLargePages(data, bytes, MADV_HUGEPAGE);
+}
+
+void discardPages(std::span<std::byte> part) {
+    adviseLargePages(part.data(), part.size(), MADV_DONTNEED);
 }
 
 std::shared_ptr<void> allocate(std::size_t bytes) {

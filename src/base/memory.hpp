@@ -5,15 +5,24 @@
 #include <cstring>
 #include <memory>
 #include <span>
+#include <string>
 #include <string_view>
 
 namespace lamina {
 
+/// The lowest memory limit of a process's control group and its ancestors, or infinity.
+/// `membership` is a file like /proc/self/cgroup, and `mount` a folder like /sys/fs/cgroup.
+double controlGroupLimit(const std::string& membership, const std::string& mount);
+
 /// Throws Error, saying how much `what` needs, if this machine's memory could not hold `bytes`.
+/// A container's or a batch job's limit counts too.
 void requireMemory(double bytes, std::string_view what);
 
 /// Asks for large pages, which make the first touch of a big block several times cheaper.
 void preferLargePages(void* data, std::size_t bytes);
+
+/// Gives back the memory of a part of a block whose contents are no longer needed.
+void discardPages(std::span<std::byte> part);
 
 /// Uninitialised memory, aligned for any vector.
 std::shared_ptr<void> allocate(std::size_t bytes);
