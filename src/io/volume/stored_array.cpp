@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "io/gzip.hpp"
+#include "io/parallel_inflate.hpp"
 #include "io/text_file.hpp"
 #include "io/volume/voxel_bytes.hpp"
 #include "scene/voxels.hpp"
@@ -127,6 +128,22 @@ void keepPayloads(StoredArray& array) {
     }
 }
 
+/// `size` bytes from between the `before` and `after` bytes of a stream.
+Bytes inflateRange(const Bytes& packed, std::size_t before, std::size_t size, std::size_t after) {
+    requireMemory(static_cast<double>(size), "the volume");
+    // Threads need room for the whole stream, which is fine if the rest is just a header.
+    const std::size_t pieces = before + after <= size / 64 ? inflatePieces(packed.size()) : 1;
+    if (pieces > 1) {
+        const Buffer<std::byte> whole(before + size + after);
+        if (inflateInParallel(packed, whole, pieces)) {
+            return whole.share().slice(before, size);
+        }
+    }
+    const Buffer<std::byte> range(size);
+    inflateInto(packed, range, before, after);
+    return range.share();
+}
+
 /// `size` bytes of the values, from `offset` on. The others are only checked.
 Bytes readRange(StoredArray& array, std::size_t offset, std::size_t size) {
     std::vector<File>& files = array.files;
@@ -135,16 +152,18 @@ Bytes readRange(StoredArray& array, std::size_t offset, std::size_t size) {
     if (files.size() == 1 && array.encoding == Encoding::Raw) {
         return files[0].bytes.slice(offset, size);
     }
-    const bool partly = files.size() == 1 && array.encoding == Encoding::Deflate;
-    requireMemory(static_cast<double>(partly ? size : total), "the volume");
-    const Buffer<std::byte> values(partly ? size : total);
+    if (files.size() == 1 && array.encoding == Encoding::Deflate) {
+        return blaming(files[0].path, [&] {
+            return inflateRange(files[0].bytes, skip + offset, size, total - offset - size);
+        });
+    }
+    requireMemory(static_cast<double>(total), "the volume");
+    const Buffer<std::byte> values(total);
     const std::size_t share = values.size() / files.size();
     parallelFor(files.size(), [&](std::size_t i) {
         const auto target = values.subspan(i * share, share);
         blaming(files[i].path, [&] {
-            if (partly) {
-                inflateInto(files[i].bytes, target, skip + offset, total - offset - size);
-            } else if (array.encoding == Encoding::Deflate) {
+            if (array.encoding == Encoding::Deflate) {
                 inflateInto(files[i].bytes, target, skip);
             } else if (array.encoding == Encoding::Text) {
                 parseValues(files[i].text(), keptType(array), target);
@@ -154,7 +173,7 @@ Bytes readRange(StoredArray& array, std::size_t offset, std::size_t size) {
         });
         files[i].bytes = {};
     });
-    return values.share().slice(partly ? 0 : offset, size);
+    return values.share().slice(offset, size);
 }
 
 Bytes longIntegersToDoubles(const Bytes& integers, bool isSigned) {
