@@ -6,17 +6,17 @@
 
 namespace lamina::detail {
 
-bool scanAnyNumber(const char*& at, const char* end, double& value) {
-    const char* first = at != end && *at == '+' ? at + 1 : at;
-    const auto [next, error] = fast_float::from_chars(first, end, value);
-    at = error == std::errc() ? next : at;
-    return error == std::errc();
+Scanned<double> scanAnyNumber(const char* at, const char* end) {
+    double value = 0;
+    const auto [next, error] =
+        fast_float::from_chars(at != end && *at == '+' ? at + 1 : at, end, value);
+    return {value, error == std::errc() ? next : nullptr};
 }
 
-bool scanAnyUnsigned(const char*& at, const char* end, std::uint32_t& value) {
+Scanned<std::uint32_t> scanAnyUnsigned(const char* at, const char* end) {
+    std::uint32_t value = 0;
     const auto [next, error] = std::from_chars(at, end, value);
-    at = error == std::errc() ? next : at;
-    return error == std::errc();
+    return {value, error == std::errc() ? next : nullptr};
 }
 
 } // namespace lamina::detail

@@ -51,6 +51,15 @@ std::vector<std::string_view> words(std::string_view text) {
     return result;
 }
 
+bool isAmong(std::string_view word, std::string_view list) {
+    for (auto entry = takeWord(list); !entry.empty(); entry = takeWord(list)) {
+        if (entry == word) {
+            return true;
+        }
+    }
+    return false;
+}
+
 std::vector<std::string_view> split(std::string_view text, char separator) {
     std::vector<std::string_view> result;
     for (auto end = text.find(separator); end != std::string_view::npos;

@@ -12,6 +12,10 @@ inline bool isSpace(char c) {
     return c == ' ' || (c >= '\t' && c <= '\r');
 }
 
+inline bool isLineEnd(char c) {
+    return c == '\n' || c == '\r';
+}
+
 inline bool isDigit(char c) {
     return c >= '0' && c <= '9';
 }
@@ -25,6 +29,8 @@ std::string_view takeLine(std::string_view& text);
 /// Removes the first word from `text`, with the space before it, and returns it.
 std::string_view takeWord(std::string_view& text);
 std::vector<std::string_view> words(std::string_view text);
+/// Whether `word` is one of the words of `list`.
+bool isAmong(std::string_view word, std::string_view list);
 /// The pieces between separators, empty ones too.
 std::vector<std::string_view> split(std::string_view text, char separator);
 

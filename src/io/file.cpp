@@ -90,7 +90,9 @@ void releasePages(std::span<const std::byte> piece) {
     const auto all = mappings();
     std::unique_lock lock(all->mutex);
     const auto mapping = all->sizes.lower_bound(piece.data());
-    if (mapping == all->sizes.end() ||
+    // Releasing interrupts the other cores, which a few megabytes are not worth.
+    constexpr std::size_t worthReleasing = 8 << 20;
+    if (mapping == all->sizes.end() || mapping->second < worthReleasing ||
         !std::less<>()(piece.data(), mapping->first + mapping->second)) {
         return;
     }

@@ -119,7 +119,7 @@ template <class Table> std::string namesOf(const Table& table) {
 const ObjectFormat* byName(const std::filesystem::path& path) {
     const std::string extension = lowercase(withoutGzSuffix(path).extension().native());
     const auto* found = std::ranges::find_if(objectFormats, [&](const ObjectFormat& format) {
-        return std::ranges::count(words(format.extensions), extension) != 0;
+        return isAmong(extension, format.extensions);
     });
     return found == objectFormats.end() ? nullptr : found;
 }

@@ -18,10 +18,6 @@ bool isSeparator(char c) {
     return isSpace(c) || c == ',';
 }
 
-bool isLineEnd(char c) {
-    return c == '\n' || c == '\r';
-}
-
 /// For the words that are not plain decimals: whole numbers in hexadecimal, or a fault.
 bool scanHexadecimal(const char*& at, const char* end, double& value) {
     if (end - at < 3 || at[0] != '0' || (at[1] | 0x20) != 'x') {
@@ -101,6 +97,10 @@ char lineEndOf(std::string_view text) {
     return start.find('\n') == std::string_view::npos && start.find('\r') != std::string_view::npos
                ? '\r'
                : '\n';
+}
+
+std::string_view unfinishedLine(std::string_view text) {
+    return trim(text.substr(text.find_last_of("\r\n") + 1));
 }
 
 std::vector<std::string_view>

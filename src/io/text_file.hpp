@@ -22,8 +22,11 @@ std::string notANumber(std::string_view rest);
 /// The character that ends the lines: LF, or CR if the start of the text has no LF.
 char lineEndOf(std::string_view text);
 
+/// The last line, if it has words but no line end.
+std::string_view unfinishedLine(std::string_view text);
+
 /// A piece and what is parsed from it stay in a core's own cache.
-inline constexpr std::size_t textPieceSize = 512 << 10;
+inline constexpr std::size_t textPieceSize = 256 << 10;
 
 /// Pieces to parse side by side. `nextStart(offset)` is the first place at or after `offset` where
 /// one may start.

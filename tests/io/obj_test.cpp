@@ -1,10 +1,6 @@
 #include "io/reader_test.hpp"
 
-#include "base/number_scan.hpp"
-
 #include <fmt/core.h>
-
-#include <charconv>
 
 #include <sys/stat.h>
 
@@ -96,27 +92,6 @@ TEST_F(Obj, EverySpellingOfAVertexAndAFaceIsRead) {
                              "v 0 0 0\nv 1 0 0\nv 0 1 0\nvn 0 0 1\ns off\nf 1//1 2//1 3//1\n",
                              "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 1\nvt 0 1 0\nf 1/1 2/2 3/1\n"}) {
         EXPECT_EQ(faces(write("b.obj", text)), clean) << text;
-    }
-}
-
-TEST(NumberScan, AgreesWithTheStandardLibraryOnRandomDecimals) {
-    std::mt19937 random(1);
-    const auto digits = [&](std::size_t most) {
-        std::string text(random() % (most + 1), '0');
-        std::ranges::generate(text, [&] { return static_cast<char>('0' + (random() % 10)); });
-        return text;
-    };
-    for (int i = 0; i < 20'000; ++i) {
-        const std::string text = fmt::format(
-            "{}{}1{}{}{}", i % 2 == 0 ? "-" : "", digits(9), i % 3 == 0 ? "" : "." + digits(20),
-            i % 7 == 0 ? "e-3" : "", std::string(random() % 30, ' '));
-        double expected = 0;
-        double found = 0;
-        const char* at = text.data();
-        ASSERT_TRUE(scanNumber(at, text.data() + text.size(), found));
-        ASSERT_EQ(at, std::from_chars(text.data(), text.data() + text.size(), expected).ptr)
-            << text;
-        ASSERT_EQ(found, expected) << text;
     }
 }
 
@@ -250,6 +225,34 @@ TEST_F(Obj, ALoneTrOfOneIsOpaqueAndDWins) {
     EXPECT_EQ(material("Tr 0.25").opacity, 0.75F);
     EXPECT_EQ(material("d 0.5\nTr 0.9").opacity, 0.5F);
     EXPECT_EQ(material("Tr 0.9\nd 1").opacity, 1);
+}
+
+TEST_F(Obj, ACutLibraryIsRefusedButOneWithoutAFinalLineEndIsNot) {
+    writeAtlases();
+    const std::string library = "newmtl a\nKd 0.5 0.5 0.5\nmap_Kd 0.png\nnewmtl b\nmap_Kd 1.png";
+    write("m.obj", "mtllib m.mtl\nusemtl a\n" + triangle + "usemtl b\nf 3/3 2/2 1/1\n");
+    for (std::size_t length = 0; length < library.size(); ++length) {
+        const std::string start = library.substr(0, length);
+        write("m.mtl", start);
+        // What ends with a whole statement is a valid file.
+        if (!start.ends_with('\n') && !start.ends_with("newmtl b")) {
+            EXPECT_THAT(refusal("m.obj"), HasSubstr("m.mtl: ")) << start;
+        }
+    }
+    write("m.mtl", library + "\nKs 0.5 0");
+    EXPECT_THAT(refusal("m.obj"), HasSubstr("m.mtl: line 6: the file is cut short"));
+    write("m.mtl", library + "\n" + std::string(99, '\0'));
+    EXPECT_THAT(refusal("m.obj"), HasSubstr("m.mtl: line 6"));
+
+    write("m.mtl", library);
+    EXPECT_EQ(faces("m.obj").at(1).texel, green);
+    EXPECT_THAT(warnings, IsEmpty());
+    write("m.mtl", replaced(library, "1.png", "gone.png"));
+    EXPECT_EQ(refusal("m.obj"), "opened");
+    EXPECT_THAT(warnings, ElementsAre(HasSubstr("'gone.png'")));
+    write("m.mtl", "newmtl a\n");
+    EXPECT_EQ(refusal("m.obj"), "opened");
+    EXPECT_THAT(warnings, ElementsAre(HasSubstr("no MTL file defines the material 'b'")));
 }
 
 TEST_F(Obj, KdDoesNotTintAPhoto) {

@@ -39,9 +39,7 @@ bool takeMapOption(std::string_view option, std::string_view& text, MtlMap& map)
         map.bumpScale = values.empty() ? 1 : values[0];
     } else if (option == "-t" || option == "-mm") {
         takeNumbers(text, option == "-t" ? 3 : 2);
-    } else if (std::ranges::count(
-                   words("-blendu -blendv -boost -cc -texres -imfchan -type -colorspace"),
-                   option) != 0) {
+    } else if (isAmong(option, "-blendu -blendv -boost -cc -texres -imfchan -type -colorspace")) {
         takeWord(text);
     } else {
         return false;
@@ -122,7 +120,8 @@ MtlLibrary readMtl(const File& file) {
                 material = &library[std::string(trim(line))];
                 material->file = file.path;
             } else if (!keyword.starts_with('#') && printable(keyword) != keyword &&
-                       !rest.empty()) {
+                       (!rest.empty() || keyword.size() > 1)) {
+                // One stray byte may end the text, as it does for ZBrush and DOS.
                 throw Error("this is not MTL text");
             } else if (material != nullptr) {
                 applyStatement(keyword, line, *material);
@@ -132,6 +131,26 @@ MtlLibrary readMtl(const File& file) {
         }
     }
     return library;
+}
+
+void checkMtlEnd(const File& file, Reading& reading) {
+    std::string_view line = unfinishedLine(withoutByteOrderMark(file.text()));
+    const std::string keyword = lowercase(takeWord(line));
+    if (keyword.empty() || keyword[0] < 'a' || keyword[0] > 'z') {
+        return;
+    }
+    const bool halfColor =
+        isAmong(keyword, "ka kd ks ke tf") && words(line).size() == 2 && toNumber(words(line)[0]);
+    const auto map = keyword.starts_with("map_") ? parseMap(line) : std::nullopt;
+    // An image that is merely missing still has its extension.
+    const bool halfName = map && !isUrl(map->reference) &&
+                          std::filesystem::path(map->reference).extension().native().size() < 4 &&
+                          !reading.find(map->reference, file.path);
+    if (line.empty() || halfColor || halfName) {
+        blaming(file.path, [&] {
+            failAt(file.text(), file.text().end(), "the file is cut short inside a statement");
+        });
+    }
 }
 
 Material resolveMtl(const MtlMaterial& source, Reading& reading) {

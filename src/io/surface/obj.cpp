@@ -102,7 +102,7 @@ std::vector<Object> readObj(const File& file, Reading& reading) {
         objects.push_back({.content = Surface{Mesh(std::move(mesh))},
                            .name = std::string(contents.lastObject())});
     } else {
-        mesh.materials = libraries.resolve(contents.materials.names());
+        mesh.materials = libraries.resolve(contents.materials.names(), !mesh.uvSets.empty());
         splitIntoTiles(mesh, contents, libraries);
         dropUnmappedTextures(mesh, file.path, reading);
         if (contents.missingUv) {

@@ -8,10 +8,6 @@
 namespace lamina::io {
 namespace {
 
-bool isLineEnd(char c) {
-    return c == '\n' || c == '\r';
-}
-
 /// Thrown from deep in a line, and caught once for the chunk.
 struct ObjFault : std::exception {
     explicit ObjFault(ObjChunk::Fault what) : fault(std::move(what)) {}

@@ -29,11 +29,6 @@ std::vector<Rgba> toBytes(const std::vector<glm::vec3>& colors, std::size_t coun
     return result;
 }
 
-bool endsInsideLine(std::string_view text) {
-    const auto last = text.find_last_not_of(" \t");
-    return last != std::string_view::npos && text[last] != '\n' && text[last] != '\r';
-}
-
 /// Whether the last two lines have as many words, and as many decimals in the last one.
 bool lastLinesAreAlike(std::string_view text) {
     const auto takeShape = [&] {
@@ -161,9 +156,8 @@ void ObjContents::checkIndices() const {
 /// OBJ states no counts. A file cut among its faces gives itself away by many vertices that no face
 /// has reached, together with a last line without an end or a comment that counts more faces.
 void ObjContents::checkFacesAreWhole() const {
-    const bool endsInVertex = endsInsideLine(text_) && !corners_[ObjPositions].empty() &&
-                              trim(text_.substr(text_.find_last_of("\r\n") + 1)).starts_with('v');
-    if (endsInVertex) {
+    const std::string_view unfinished = unfinishedLine(text_);
+    if (unfinished.starts_with('v') && !corners_[ObjPositions].empty()) {
         failAt(text_, text_.end(), "the file is cut short inside a vertex");
     }
     const bool fewer = facesInComment(text_) > std::ssize(corners_[ObjPositions]);
@@ -176,7 +170,7 @@ void ObjContents::checkFacesAreWhole() const {
         }
         return std::count(unused.begin(), unused.end(), true) > 20 + (std::ssize(unused) / 50);
     };
-    if ((fewer || endsInsideLine(text_)) && (leftOver(ObjPositions) || leftOver(ObjUvs))) {
+    if ((fewer || !unfinished.empty()) && (leftOver(ObjPositions) || leftOver(ObjUvs))) {
         failAt(text_, text_.end(),
                fewer ? "the file seems cut short: it has fewer faces than its comment says, and "
                        "many unused vertices"
@@ -214,7 +208,7 @@ void ObjContents::checkPointCloud() const {
         (!normals_.empty() && normals_.size() != positions_.values.size())) {
         failAt(text_, text_.end(), "the file ends without any faces; it seems cut short");
     }
-    if (endsInsideLine(text_) && !lastLinesAreAlike(text_)) {
+    if (!unfinishedLine(text_).empty() && !lastLinesAreAlike(text_)) {
         failAt(
             text_, text_.end(),
             "the file seems cut short: it has no faces, and ends inside a line (if it is a whole "

@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "io/surface/texture_list.hpp"
+#include "io/text_file.hpp"
 
 #include <fmt/core.h>
 
@@ -51,7 +52,7 @@ void ObjLibraries::open(std::string_view statement) {
     }
 }
 
-std::vector<Material> ObjLibraries::resolve(const std::vector<std::string>& names) {
+std::vector<Material> ObjLibraries::resolve(const std::vector<std::string>& names, bool hasUvs) {
     const bool unnamed = names == std::vector<std::string>{""};
     // People rename NAME.obj and NAME.mtl together, which leaves the statement behind.
     if (library_.empty() && (!unnamed || !missing_.empty()) &&
@@ -70,21 +71,43 @@ std::vector<Material> ObjLibraries::resolve(const std::vector<std::string>& name
                 }
             }
             materials[i] = resolveMtl(source, *reading_);
-        } else if (!names[i].empty() && names[i] != "(null)" && missing_.empty() && opened_ &&
-                   !given) {
-            reading_->warn(model_, "no MTL file defines the material " + excerpt(names[i]));
         }
         materials[i].name = names[i];
         materials[i].colorMap = given ? given : materials[i].colorMap;
     }
     checkGivenTextures(names.size(), model_, *reading_);
-    if (reading_->options().textures.empty() && library_.empty()) {
+    if (hasUvs && reading_->options().textures.empty() && library_.empty()) {
         applyNumberedTextures(materials, model_, *reading_);
+    }
+    for (const Material& material : materials) {
+        if (opened_ && missing_.empty() && !material.colorMap && find(material.name) == nullptr) {
+            reportUndefined(material.name);
+        }
     }
     for (const std::string& name : missing_) {
         reading_->warn(model_, Reading::notFound(name, model_));
     }
     return materials;
+}
+
+void ObjLibraries::reportUndefined(const std::string& name) {
+    // Blender writes "(null)" or "None" for faces without a material, and others "default".
+    if (name.empty() || name == "(null)") {
+        return;
+    }
+    if (!unfinished_ || isAmong(lowercase(name), "default none")) {
+        reading_->warn(model_, "no MTL file defines the material " + excerpt(name));
+    } else if (unfinished_->bytes.empty()) {
+        throw FileError(unfinished_->path,
+                        "the file is empty, but the model uses the material " + excerpt(name));
+    } else {
+        const std::string_view text = unfinished_->text();
+        throw FileError(
+            unfinished_->path,
+            fmt::format("line {}: the file seems cut short: it ends inside a line, and lacks the "
+                        "material {} (if it is whole, end it with a line break)",
+                        lineOf(text, text.end()), excerpt(name)));
+    }
 }
 
 bool ObjLibraries::mayHaveTiles(const std::string& name) const {
@@ -120,7 +143,12 @@ const MtlMaterial* ObjLibraries::find(const std::string& name) const {
 bool ObjLibraries::tryOpen(std::string_view name) {
     const auto path = reading_->find(name, model_);
     if (path) {
-        MtlLibrary added = readMtl(reading_->open(*path));
+        const File file = reading_->open(*path);
+        MtlLibrary added = readMtl(file);
+        checkMtlEnd(file, *reading_);
+        if (file.bytes.empty() || !unfinishedLine(file.text()).empty()) {
+            unfinished_ = file;
+        }
         std::vector<std::string> images;
         for (const auto& entry : added) {
             if (const auto& map = entry.second.colorMap) {

@@ -15,7 +15,7 @@ public:
     bool definesMaterials() const { return !library_.empty(); }
 
     /// The materials of these names, which are in order of first use.
-    std::vector<Material> resolve(const std::vector<std::string>& names);
+    std::vector<Material> resolve(const std::vector<std::string>& names, bool hasUvs);
 
     /// Whether the material's colour map is named like one of a set of UDIM tiles.
     bool mayHaveTiles(const std::string& name) const;
@@ -24,12 +24,16 @@ public:
 
 private:
     bool tryOpen(std::string_view name);
+    /// Warns, or throws Error if a library that seems cut short may have held the material.
+    void reportUndefined(const std::string& name);
     const MtlMaterial* find(const std::string& name) const;
 
     std::filesystem::path model_;
     Reading* reading_;
     MtlLibrary library_;
     bool opened_ = false;
+    /// A library that is empty, or that ends inside a line.
+    std::optional<File> unfinished_;
     /// Some tools write a single material and no `usemtl`.
     bool unnamedIsTheOnlyOne_ = false;
     std::set<std::string, std::less<>> statements_;

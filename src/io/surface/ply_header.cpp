@@ -15,7 +15,7 @@ std::optional<PlyType> typeOf(std::string_view name) {
         "char int8",   "uchar uint8",   "short int16",    "ushort uint16", "int int32",
         "uint uint32", "float float32", "double float64", "long int64",    "ulong uint64"};
     for (std::size_t i = 0; i < spellings.size(); ++i) {
-        if (std::ranges::count(words(spellings.at(i)), name) != 0) {
+        if (isAmong(name, spellings.at(i))) {
             return static_cast<PlyType>(i);
         }
     }

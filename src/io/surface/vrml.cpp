@@ -164,10 +164,10 @@ private:
     }
 
     static bool drawsNothing(std::string_view type) {
-        static const auto others =
-            words("AudioClip Background Fog NavigationInfo Script Sound Viewpoint WorldInfo");
         return type.ends_with("Light") || type.ends_with("Sensor") ||
-               type.ends_with("Interpolator") || std::ranges::count(others, type) != 0;
+               type.ends_with("Interpolator") ||
+               isAmong(type,
+                       "AudioClip Background Fog NavigationInfo Script Sound Viewpoint WorldInfo");
     }
 
     void skip(const VrmlNode& node) {

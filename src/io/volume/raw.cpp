@@ -29,7 +29,7 @@ std::optional<VoxelType> typeInName(const std::filesystem::path& path) {
     std::ranges::replace_if(name, [](char c) { return !isDigit(c) && (c < 'a' || c > 'z'); }, ' ');
     for (const std::string_view word : words(name)) {
         for (const auto& [names, type] : spellings) {
-            if (std::ranges::count(words(names), word) != 0) {
+            if (isAmong(word, names)) {
                 return type;
             }
         }

@@ -28,7 +28,7 @@ double millimetresPer(std::string_view unit) {
         {"in inch inches", 25.4},
     }};
     for (const auto& [names, size] : units) {
-        if (std::ranges::count(words(names), lowercase(trim(unit))) != 0) {
+        if (isAmong(lowercase(trim(unit)), names)) {
             return size;
         }
     }
