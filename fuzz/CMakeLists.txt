@@ -18,4 +18,5 @@ target_compile_options(lamina_fuzz PRIVATE -fsanitize=fuzzer -ffunction-sections
 compile_by_folder(lamina_fuzz)
 target_link_options(lamina_fuzz PRIVATE -fsanitize=fuzzer LINKER:--gc-sections)
 target_link_libraries(lamina_fuzz PRIVATE $<TARGET_PROPERTY:lamina,LINK_LIBRARIES>)
+target_compile_options(lamina_dicom PRIVATE -fsanitize=fuzzer-no-link)
 add_dependencies(lamina_fuzz lamina_dicom)

@@ -1,8 +1,11 @@
 // libFuzzer's entry points. `--target=ply` opens each input as a file with that extension.
 
+#include "base/byte_order.hpp"
 #include "io/formats.hpp"
 #include "io/surface/mtl.hpp"
 #include "io/transfer/slicer_vp.hpp"
+
+#include <isa-l/crc.h>
 
 #include <cstdlib>
 
@@ -18,6 +21,21 @@ std::string& target() {
 /// The tests' images and materials lie in this folder, so references to them are followed.
 std::filesystem::path inputPath() {
     return "corpus/side/input_4x3x2." + target();
+}
+
+/// Otherwise nearly every change to a PNG file would be refused before its pixels are read.
+void mendChunkChecksums(std::span<std::byte> png) {
+    constexpr std::size_t framing = 12;
+    for (std::size_t at = 8; at + framing <= png.size();) {
+        const std::size_t length = loadOrdered<std::uint32_t>(&png[at], true);
+        if (at + framing + length > png.size()) {
+            return;
+        }
+        const auto* named = reinterpret_cast<const unsigned char*>(&png[at + 4]);
+        const std::uint32_t checksum = crc32_gzip_refl(0, named, 4 + length);
+        std::ranges::reverse_copy(std::as_bytes(std::span(&checksum, 1)), &png[at + 8 + length]);
+        at += framing + length;
+    }
 }
 
 /// What the renderers rely on: a mesh and a volume can be walked to their ends.
@@ -44,6 +62,7 @@ void open(const io::File& file) {
         for (const auto& entry : io::readMtl(file)) {
             io::resolveMtl(entry.second, reading);
         }
+        io::checkMtlEnd(file, reading);
     } else {
         const std::vector<Object> objects = io::readObjects(file, reading);
         use(objects.at(0));
@@ -66,8 +85,12 @@ extern "C" int LLVMFuzzerInitialize(const int* count, char*** arguments) {
 }
 
 extern "C" int LLVMFuzzerTestOneInput(const std::byte* data, std::size_t size) {
+    std::vector input(data, data + size);
+    if (target() == "png") {
+        mendChunkChecksums(input);
+    }
     try {
-        withThreads(1, [&] { open({inputPath(), std::vector(data, data + size)}); });
+        withThreads(1, [&] { open({inputPath(), std::move(input)}); });
     } catch (const Error&) { // NOLINT(bugprone-empty-catch)
         // A refusal is a right answer. Any other exception is a finding.
     }
