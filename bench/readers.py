@@ -1,8 +1,9 @@
 """Times each reader beside VTK or SimpleITK: readers.py LAMINA DATA_DIR [FORMAT...].
 
-Each format is written at two sizes, ten times apart. Lamina's time is a `lamina info` run, which
-also visits every vertex or voxel, less the program's start. A peer's time is only its read call.
-Both are the best of several runs with the file in the page cache. Prints a Markdown table.
+Each format is written at two sizes, ten times apart. Both sides are timed alike: the read call
+inside a running process, at its best of several runs, with the file in the page cache. Lamina's
+comes from lamina-read-time, which lies beside LAMINA and also visits every vertex or voxel. The
+peak memory is that of a `lamina info` run. Prints a Markdown table.
 """
 
 import importlib
@@ -26,7 +27,6 @@ SIDE, SLICES = 256, 40  # Voxels of the volume at scale 1.
 MOST_RUNS, ENOUGH_SECONDS = 9, 1.0
 
 T = TypeVar("T")
-Timing = TypeVar("Timing", float, tuple[float, float])
 Writer = Callable[[Path, int], None]
 Reader = Callable[[Path], Callable[[], object]]
 
@@ -82,6 +82,14 @@ def write_vrml(path: Path, scale: int) -> None:
 def write_trimesh(kind: str, path: Path, scale: int, **options: str) -> None:
     mesh = library("trimesh").Trimesh(*surface(scale), process=False)
     mesh.export(path, file_type=kind, **options)
+
+
+def write_draco(path: Path, scale: int) -> None:
+    plain = path.with_suffix(".plain.glb")
+    write_trimesh("glb", plain, scale)
+    command = ["draco_transcoder", "-qp", "16", "-i", str(plain), "-o", str(path)]
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+    plain.unlink()
 
 
 def write_text_stl(path: Path, scale: int) -> None:
@@ -161,7 +169,7 @@ class Format:
     name: str
     file: str
     write: Writer
-    peer: Reader = itk_reader
+    peer: Reader | None = itk_reader
 
 
 def vtk(name: str) -> Reader:
@@ -179,6 +187,7 @@ FORMATS = [
     Format("PLY, binary", "b.ply", partial(write_trimesh, "ply"), vtk("vtkPLYReader")),
     Format("STL, binary", "b.stl", partial(write_trimesh, "stl"), vtk("vtkSTLReader")),
     Format("GLB", "a.glb", partial(write_trimesh, "glb"), vtk("vtkGLTFReader")),
+    Format("GLB, Draco", "d.glb", write_draco, None),  # Neither peer reads it.
     Format("zip of an OBJ", "a.zip", write_obj, vtk_zip_reader),
     Format("raw", "raw", write_raw, vtk_raw_reader),
     Format("NRRD, raw", "r.nrrd", write_image),
@@ -204,7 +213,7 @@ def seconds_of(work: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
-def best(run: Callable[[], Timing]) -> Timing:
+def best(run: Callable[[], float]) -> float:
     end = time.perf_counter() + ENOUGH_SECONDS
     results = [run()]
     while len(results) < MOST_RUNS and time.perf_counter() < end:
@@ -221,24 +230,25 @@ def time_plain_read(files: list[Path]) -> float:
     return best(lambda: seconds_of(lambda: [file.read_bytes() for file in files]))
 
 
-def run_lamina(lamina: str, path: Path, scale: int) -> tuple[float, float]:
-    """Seconds and peak megabytes. Ends the script if the file was not read whole."""
-    start = time.perf_counter()
+def peak_megabytes(lamina: str, path: Path, scale: int) -> float:
+    """Ends the script if the file was not read whole."""
     with subprocess.Popen([lamina, "info", "--json", path], stdout=subprocess.PIPE) as process:
         assert process.stdout is not None
         output = process.stdout.read()
         _, status, usage = os.wait4(process.pid, 0)
-    seconds = time.perf_counter() - start
     found = json.loads(output)["objects"][0] if status == 0 else {}
     triangles, size = 2 * COLUMNS * ROWS * scale, [SIDE, SIDE, SLICES * scale]
     if found.get("triangles") != triangles and found.get("size") != size:
         sys.exit(f"{path} was not read whole: {found}")
-    return seconds, usage.ru_maxrss / 1024
+    return usage.ru_maxrss / 1024
 
 
-def time_start(lamina: str) -> float:
-    run = partial(subprocess.run, [lamina, "--version"], stdout=subprocess.DEVNULL, check=True)
-    return best(lambda: seconds_of(run))
+def time_lamina(lamina: str, path: Path) -> float:
+    return float(subprocess.check_output([Path(lamina).with_name("lamina-read-time"), path]))
+
+
+def cell(figures: tuple[float | None, ...], digits: int) -> str:
+    return ", ".join(f"{figure:.{digits}f}" for figure in figures if figure is not None)
 
 
 def measure(lamina: str, folder: Path, kind: Format) -> str:
@@ -251,15 +261,14 @@ def measure(lamina: str, folder: Path, kind: Format) -> str:
             in_child(kind.write, path, scale)
             done.touch()
         files = list(path.iterdir()) if path.is_dir() else [path]
-        peer = in_child(time_peer, kind.peer, path)
-        own, peak = best(partial(run_lamina, lamina, path, scale))
-        own = max(own - time_start(lamina), 1e-3)
         size = sum(file.stat().st_size for file in files) / 1e6
-        plain = in_child(time_plain_read, files)
-        figures.append((size, 1000 * plain, 1000 * own, peak, 1000 * peer, peer / own))
-    digits = (0, 0, 0, 0, 0, 1)
-    cells = [f"{a:.{n}f}, {b:.{n}f}" for a, b, n in zip(*figures, digits, strict=True)]
-    peer_name = "SimpleITK" if kind.peer is itk_reader else "VTK"
+        peak = peak_megabytes(lamina, path, scale)
+        plain = 1000 * in_child(time_plain_read, files)
+        own = 1000 * time_lamina(lamina, path)
+        peer = 1000 * in_child(time_peer, kind.peer, path) if kind.peer else None
+        figures.append((size, plain, own, peak, peer, peer / own if peer else None))
+    cells = list(map(cell, zip(*figures, strict=True), (0, 1, 1, 0, 1, 1)))
+    peer_name = "SimpleITK" if kind.peer is itk_reader else "VTK" if kind.peer else "none"
     return "| " + " | ".join([kind.name, *cells[:4], peer_name, *cells[4:]]) + " |"
 
 
