@@ -4,3 +4,7 @@ add_executable(lamina-read-time EXCLUDE_FROM_ALL read_time.cpp)
 target_link_libraries(lamina-read-time PRIVATE lamina::lamina)
 # `make bench` builds both by the name of the first.
 add_dependencies(lamina-function-change lamina-read-time)
+
+add_library(lamina-without-avx512 MODULE EXCLUDE_FROM_ALL without_avx512.cpp)
+target_link_libraries(lamina-without-avx512 PRIVATE PkgConfig::highway)
+set_target_properties(lamina-without-avx512 PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

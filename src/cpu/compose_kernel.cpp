@@ -20,6 +20,18 @@ struct Packet {
     Real3 pixel;
 };
 
+/// Calls `visit(block's corner, first pixel within the block)` for each vector of a rectangle.
+template <class Visit>
+LEAF void forPackets(glm::ivec2 corner, glm::ivec2 size, const Visit& visit) {
+    for (int y = corner.y; y < corner.y + size.y; y += blockSide) {
+        for (int x = corner.x; x < corner.x + size.x; x += blockSide) {
+            for (int part = 0; part < blockPixels; part += lanes) {
+                visit(glm::ivec2(x, y), part);
+            }
+        }
+    }
+}
+
 LEAF float* colorAddress(float* colors, int index) {
     return colors + (std::size_t{4} * (index & ~(blockPixels - 1))) + (index & (blockPixels - 1));
 }
@@ -68,25 +80,33 @@ void blendLayer(const ComposeJob& job, const Packet& packet, const Int& ids) {
     storeColor(select((ids > 0) & (source.a >= 0.0F), result, frame), job.back, packet.index);
 }
 
-/// Pixels without a fragment are done: their volumes are integrated up to the opaque surfaces.
-void addPeel(const ComposeJob& job, const Packet& packet, const Fragments& layer) {
-    const Real from = job.firstPeel ? 2.0F : load(job.peeledTo + packet.index);
-    if (!any(from > 0.0F)) {
-        return;
+/// Pixels without a fragment in the layer are done: their stretch reaches the opaque surfaces.
+LEAF Stretch stretchOf(const ComposeJob& job, ComposeStep step, const Packet& packet) {
+    const bool peeling = step == ComposeStep::AddPeel;
+    const bool first = peeling ? job.firstPeel : job.front == nullptr;
+    const Fragments layer = peeling ? loadFragments(job.layer + packet.index) : Fragments{0, 0.0F};
+    return {packet.pixel,
+            first ? 2.0F : load(job.peeledTo + packet.index),
+            select(layer.id > 0, layer.closeness, 0.0F),
+            opaqueFragments(job, packet).closeness,
+            first ? colorOf(glm::vec4(0)) : loadColor(job.front, packet.index),
+            firstLanes(0)};
+}
+
+/// Returns whether the layer has a fragment here.
+LEAF bool addPeel(const ComposeJob& job, const Packet& packet, const Stretch& stretch) {
+    if (!any(stretch.from > 0.0F)) {
+        return false;
     }
-    Color front = job.firstPeel ? colorOf(glm::vec4(0)) : loadColor(job.front, packet.index);
-    const Mask covered = layer.id > 0;
-    if (!job.volumes.empty()) {
-        integrate(job, packet.pixel, from, select(covered, layer.closeness, 0.0F),
-                  opaqueFragments(job, packet).closeness, front);
-    }
-    if (any(covered)) {
-        const Color color = shadeSurfaces(*job.layerJob, layer.id, packet.pixel, front);
+    const Int ids = loadFragments(job.layer + packet.index).id;
+    Color front = stretch.front;
+    if (any(ids > 0)) {
+        const Color color = shadeSurfaces(*job.layerJob, ids, packet.pixel, front);
         front = over(front, premultiplied({color.rgb, max(color.a, 0.0F)}));
     }
     storeColor(front, job.front, packet.index);
-    store(select(covered & (front.a < hidingOpacity()), layer.closeness, 0.0F),
-          job.peeledTo + packet.index);
+    store(select(front.a < hidingOpacity(), stretch.to, 0.0F), job.peeledTo + packet.index);
+    return any(ids > 0);
 }
 
 LEAF void writePicture(const ComposeJob& job, const Packet& packet, const Color& frame) {
@@ -107,17 +127,12 @@ LEAF void writePicture(const ComposeJob& job, const Packet& packet, const Color&
     }
 }
 
-LEAF void finish(const ComposeJob& job, const Packet& packet) {
-    const Fragments opaque = opaqueFragments(job, packet);
-    Color frame = job.front != nullptr ? loadColor(job.front, packet.index) : colorOf(glm::vec4(0));
-    if (!job.volumes.empty()) {
-        integrate(job, packet.pixel,
-                  job.front != nullptr ? load(job.peeledTo + packet.index) : 2.0F, 0.0F,
-                  opaque.closeness, frame);
-    }
-    frame = over(frame, job.back != nullptr
-                            ? loadColor(job.back, packet.index)
-                            : shadeOpaque(job, packet, select(frame.a < 1.0F, opaque.id, 0)));
+LEAF void finish(const ComposeJob& job, const Packet& packet, const Color& front) {
+    Color frame =
+        over(front, job.back != nullptr
+                        ? loadColor(job.back, packet.index)
+                        : shadeOpaque(job, packet,
+                                      select(front.a < 1.0F, opaqueFragments(job, packet).id, 0)));
 
     if (job.frameNumber > 0) {
         frame = plus(frame, loadColor(job.sum, packet.index));
@@ -129,51 +144,101 @@ LEAF void finish(const ComposeJob& job, const Packet& packet) {
     }
 }
 
-LEAF bool composePacket(const ComposeJob& job, ComposeStep step, const Packet& packet) {
-    if (step == ComposeStep::Finish) {
-        finish(job, packet);
-    } else if (step == ComposeStep::ShadeOpaque) {
-        storeColor(shadeOpaque(job, packet, opaqueFragments(job, packet).id), job.back,
-                   packet.index);
-    } else if (step == ComposeStep::ClearLayer) {
-        const Real2 slack{job.rays.slackTerms.x, job.rays.slackTerms.y};
-        const Real floor = withSlack(opaqueFragments(job, packet).closeness, slack);
-        // A pixel that is peeled to its end hides everything, which lets whole clusters go.
-        const Real closeness = job.peeledTo != nullptr
-                                   ? select(load(job.peeledTo + packet.index) > 0.0F, floor, 2.0F)
-                                   : floor;
-        storeFragments({0, closeness}, job.layer + packet.index);
-    } else {
-        const Fragments layer = loadFragments(job.layer + packet.index);
-        if (step == ComposeStep::AddPeel) {
-            addPeel(job, packet, layer);
-        } else if (any(layer.id > 0)) {
-            blendLayer(job, packet, layer.id);
+LEAF void clearLayer(const ComposeJob& job, const Packet& packet) {
+    const Real2 slack{job.rays.slackTerms.x, job.rays.slackTerms.y};
+    const Real floor = withSlack(opaqueFragments(job, packet).closeness, slack);
+    // A pixel that is peeled to its end hides everything, which lets whole clusters go.
+    const Real closeness = job.peeledTo != nullptr
+                               ? select(load(job.peeledTo + packet.index) > 0.0F, floor, 2.0F)
+                               : floor;
+    storeFragments({0, closeness}, job.layer + packet.index);
+}
+
+/// The steps that volumes have a part in. Their rays are cast for the whole tile at once.
+bool composeFront(const ComposeJob& job, ComposeStep step, std::span<const Packet> packets) {
+    std::array<Stretch, tilePixels / lanes> stretches;
+    if (!job.volumes.empty()) {
+        for (std::size_t i = 0; i < packets.size(); ++i) {
+            stretches[i] = stretchOf(job, step, packets[i]);
         }
-        return any(layer.id > 0);
+        integrate(job, {stretches.data(), packets.size()});
     }
-    return false;
+    bool covered = false;
+    for (std::size_t i = 0; i < packets.size(); ++i) {
+        const Stretch stretch =
+            job.volumes.empty() ? stretchOf(job, step, packets[i]) : stretches[i];
+        if (step == ComposeStep::Finish) {
+            finish(job, packets[i], stretch.front);
+        } else {
+            covered = addPeel(job, packets[i], stretch) || covered;
+        }
+    }
+    return covered;
 }
 
 } // namespace
 
 bool composeTile(const ComposeJob& job, ComposeStep step, std::size_t tile) {
     const glm::ivec2 corner = job.grid.cornerOf(tile);
-    bool covered = false;
-    for (int y = corner.y; y < corner.y + tileSide; y += blockSide) {
-        for (int x = corner.x; x < corner.x + tileSide; x += blockSide) {
-            if (job.wanted != nullptr && job.wanted[job.grid.blockAt(x, y) / blockPixels] == 0) {
-                continue;
-            }
-            for (int part = 0; part < blockPixels; part += lanes) {
-                const Packet packet{job.grid.blockAt(x, y) + part,
-                                    {x + (part % blockSide), y + (part / blockSide)},
-                                    pixelCenters(columnInBlock(part) + x, rowInBlock(part) + y)};
-                covered = composePacket(job, step, packet) || covered;
-            }
+    std::array<Packet, tilePixels / lanes> room;
+    std::size_t count = 0;
+    forPackets(corner, glm::ivec2(tileSide), [&](glm::ivec2 block, int part) HWY_ATTR {
+        const int start = job.grid.blockAt(block.x, block.y);
+        if (job.wanted == nullptr || job.wanted[start / blockPixels] != 0) {
+            room[count++] = {
+                start + part, block + glm::ivec2(part % blockSide, part / blockSide),
+                pixelCenters(columnInBlock(part) + block.x, rowInBlock(part) + block.y)};
+        }
+    });
+    const std::span<const Packet> packets(room.data(), count);
+    if (step == ComposeStep::Finish || step == ComposeStep::AddPeel) {
+        return composeFront(job, step, packets);
+    }
+    for (const Packet& packet : packets) {
+        if (step == ComposeStep::ShadeOpaque) {
+            storeColor(shadeOpaque(job, packet, opaqueFragments(job, packet).id), job.back,
+                       packet.index);
+        } else if (step == ComposeStep::ClearLayer) {
+            clearLayer(job, packet);
+        } else if (const Int ids = loadFragments(job.layer + packet.index).id; any(ids > 0)) {
+            blendLayer(job, packet, ids);
         }
     }
-    return covered;
+    return false;
+}
+
+void castCoarseTile(const ComposeJob& job, const CoarseLight& light, bool wary, std::size_t tile) {
+    const glm::ivec2 corner = light.grid.cornerOf(tile);
+    const glm::ivec2 room = glm::min(light.grid.size - corner, tileSide);
+    const int spacing = 1 << light.level;
+    std::array<Stretch, tilePixels / lanes> stretches;
+    std::size_t count = 0;
+    forPackets(corner, room, [&](glm::ivec2 block, int part) HWY_ATTR {
+        const Int x = (columnInBlock(part) + block.x) * spacing;
+        const Int y = (rowInBlock(part) + block.y) * spacing;
+        Real wall = 0.0F;
+        if (job.opaqueJob != nullptr) {
+            const Int index =
+                pixelIndex(job.grid, min(x, job.grid.size.x - 1), min(y, job.grid.size.y - 1));
+            wall = fromBits(gatherWords(job.opaque, index + index + 1));
+        }
+        stretches[count++] = {pixelCenters(x, y),    2.0F,         0.0F, wall,
+                              colorOf(glm::vec4(0)), firstLanes(0)};
+    });
+    integrate(job, {stretches.data(), count}, light.level);
+    count = 0;
+    forPackets(corner, room, [&](glm::ivec2 block, int part) HWY_ATTR {
+        const Stretch& stretch = stretches[count++];
+        Lanes<glm::vec4> colors;
+        store(stretch.front, colors.data());
+        const Lanes<float> walls = lanesOf(stretch.wall);
+        const unsigned lone = wary ? bitsOf(stretch.grazed) : 0;
+        for (int lane = 0; lane < lanes; ++lane) {
+            light.row(block.y +
+                      ((part + lane) / blockSide))[block.x + ((part + lane) % blockSide)] = {
+                colors[lane], walls[lane], ((lone >> lane) & 1U) != 0};
+        }
+    });
 }
 
 const char* targetName() {
@@ -187,10 +252,15 @@ HWY_AFTER_NAMESPACE();
 namespace lamina::cpu {
 
 HWY_EXPORT(composeTile);
+HWY_EXPORT(castCoarseTile);
 HWY_EXPORT(targetName);
 
 bool composeTile(const ComposeJob& job, ComposeStep step, std::size_t tile) {
     return HWY_DYNAMIC_DISPATCH(composeTile)(job, step, tile);
+}
+
+void castCoarseTile(const ComposeJob& job, const CoarseLight& light, bool wary, std::size_t tile) {
+    HWY_DYNAMIC_DISPATCH(castCoarseTile)(job, light, wary, tile);
 }
 
 std::string instructionSet() {

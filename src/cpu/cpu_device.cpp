@@ -28,6 +28,7 @@ public:
             prepare::View centered = frame.view;
             centered.center -= frame.plan.offsets[0];
             start(frame, centered);
+            castCoarseRays(frame);
             compose(frame, ComposeStep::Finish);
             sharpBlocks_ = findSharpBlocks(frame.picture, frame.pictureWidth, job_->grid);
         }
@@ -70,6 +71,9 @@ public:
         job_->frames = frame.plan.offsets.size();
         job_->sum = job_->frames > 1 ? perPixel(sum_, 4) : nullptr;
         job_->frameNumber = frame.number;
+        if (job_->wanted == nullptr) {
+            castCoarseRays(frame);
+        }
         compose(frame, ComposeStep::Finish);
     }
 
@@ -100,6 +104,20 @@ private:
         rasterizer_.draw(surfaces, {job_->grid, job_->layer, ceiling}, frame.stop);
     }
 
+    /// Gives the job the light from which its pixels may be interpolated, if the view allows that.
+    void castCoarseRays(const Frame& frame) {
+        const Coarseness coarseness = coarsenessOf(frame.plan, *job_->view);
+        for (int level = coarseness.level; level > 0; --level) {
+            CoarseLight& light = coarse_.at(level - 1);
+            light.resize(job_->grid.size, level);
+            parallelFor(light.grid.tileCount(), [&](std::size_t tile) {
+                checkStop(frame.stop);
+                castCoarseTile(*job_, light, coarseness.wary, tile);
+            });
+            job_->coarse = &light;
+        }
+    }
+
     bool compose(const Frame& frame, ComposeStep step) {
         std::atomic<bool> covered = false;
         parallelFor(job_->grid.tileCount(), [&](std::size_t tile) {
@@ -121,6 +139,7 @@ private:
     Buffer<float> front_;
     Buffer<float> peeledTo_;
     Buffer<float> sum_;
+    std::array<CoarseLight, 2> coarse_;
     std::vector<std::uint8_t> sharpBlocks_;
 };
 

@@ -40,11 +40,11 @@ public:
     }
 
     LEAF void push(Mask live, Int x, Int y, Real closeness, Int id) {
-        const auto mask = hn::RebindMask(ints, live.v);
-        store(hn::Compress((x | shiftLeft<16>(y)).v, mask), &places_[count_]);
-        store(hn::Compress(id.v, mask), &ids_[count_]);
-        store(hn::Compress(closeness.v, live.v), &closeness_[count_]);
-        count_ += hn::CountTrue(floats, live.v);
+        const Packing packed(live);
+        store(packed(x | shiftLeft<16>(y)), &places_[count_]);
+        store(packed(id), &ids_[count_]);
+        store(packed(closeness), &closeness_[count_]);
+        count_ += countOf(live);
         if (count_ > capacity) {
             flush();
         }
@@ -54,9 +54,7 @@ public:
         for (std::size_t i = 0; i < count_; i += lanes) {
             const Int x = load(&places_[i]) & 0xFFFF;
             const Int y = shiftRight<16>(load(&places_[i]));
-            store(shiftRight<2>(y) * target_->grid.blockRow() + shiftLeft<4>(shiftRight<2>(x)) +
-                      shiftLeft<2>(y & 3) + (x & 3),
-                  &places_[i]);
+            store(pixelIndex(target_->grid, x, y), &places_[i]);
             if (cut_ || paint_->alphaTest) {
                 const Fragments fragments{load(&ids_[i]), load(&closeness_[i])};
                 const Mask live = survivors(*job_, *paint_, cut_, pixelCenters(x, y), fragments,

@@ -14,6 +14,7 @@ inline constexpr int blockSide = 4;
 inline constexpr int blockPixels = blockSide * blockSide;
 /// One task's share of a frame.
 inline constexpr int tileSide = 32;
+inline constexpr std::size_t tilePixels = std::size_t{tileSide} * tileSide;
 
 /// The layout of a frame, which is padded to whole tiles.
 struct Grid {
@@ -26,7 +27,7 @@ struct Grid {
     std::size_t tileCount() const {
         return static_cast<std::size_t>(tiles.x) * static_cast<std::size_t>(tiles.y);
     }
-    std::size_t pixelCount() const { return tileCount() * tileSide * tileSide; }
+    std::size_t pixelCount() const { return tileCount() * tilePixels; }
     glm::ivec2 cornerOf(std::size_t tile) const {
         return glm::ivec2(tile % tiles.x, tile / tiles.x) * tileSide;
     }

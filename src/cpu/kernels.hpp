@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cpu/coarse_light.hpp"
 #include "cpu/large_triangle.hpp"
 #include "cpu/surface_job.hpp"
 
@@ -52,6 +53,9 @@ struct ComposeJob {
     Grid grid;
     std::vector<VolumeJob> volumes = {};
 
+    /// If not null, the volumes' light is interpolated from this where that is good enough.
+    const CoarseLight* coarse = nullptr;
+
     /// Null without opaque surfaces.
     const SurfaceJob* opaqueJob = nullptr;
     Key* opaque = nullptr;
@@ -76,6 +80,9 @@ struct ComposeJob {
 
 /// Returns whether the tile has any fragment in `layer`.
 bool composeTile(const ComposeJob& job, ComposeStep step, std::size_t tile);
+
+/// Fills one tile of `light`, which is one level finer than the job's `coarse`.
+void castCoarseTile(const ComposeJob& job, const CoarseLight& light, bool wary, std::size_t tile);
 
 /// The instruction set in use.
 std::string instructionSet();

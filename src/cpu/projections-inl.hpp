@@ -7,7 +7,6 @@
 
 #include "cpu/volume_ray-inl.hpp"
 
-// The modes in which a volume shows one thing along each ray.
 HWY_BEFORE_NAMESPACE();
 namespace lamina::cpu::HWY_NAMESPACE {
 
@@ -17,119 +16,218 @@ struct Sighting {
     Color color;
 };
 
-template <class Ray>
-LEAF Sighting sightingOf(const Ray& ray, Mask found, Real distance, Real place) {
-    const Int texel = gatherWords(ray.draw->table->points.data(), rounded(ray.bin(place)));
-    const Color color =
-        ray.recolored(premultiplied(scaled(unpack(texel), 1.0F / 255)), ray.at(distance));
-    return {select(found, distance, endless), color};
-}
+/// The modes in which a volume shows one thing along each ray.
+class Projection {
+public:
+    LEAF Projection(const ComposeJob& job, const VolumeJob& volume, const Rays& rays)
+        : job_(&job), volume_(&volume), draw_(volume.draw), rays_(rays), ray_(volume, rays),
+          step_(volume.uniforms.step) {}
 
-/// The most that a cell can offer: its extreme in bins, times the draw's sign.
-LEAF Real limitIn(const prepare::VolumeDraw& draw, const glm::vec2* ranges, Int cell) {
-    const Real limit = gather(draw.extremeSign > 0 ? &ranges->y : &ranges->x, shiftLeft<1>(cell));
-    return mulAdd(limit, draw.table->binScale, draw.table->binOffset) * draw.extremeSign;
-}
+    /// What lies in `span`, which is one of the stretches that make up `whole`.
+    LEAF Sighting sight(const Span& span, const Span& whole) const {
+        const Span inside =
+            intersection(draw_->mode == VolumeMode::Iso ? span : whole, ray_.span());
+        if (!any(inside.from < inside.to)) {
+            return {endless, colorOf(glm::vec4(0))};
+        }
+        if (draw_->mode == VolumeMode::Iso) {
+            return findIsoSurface(inside);
+        }
+        Sighting seen =
+            draw_->mode == VolumeMode::Average ? findAverage(inside) : findExtreme(inside);
+        seen.distance = select(isDue(seen.distance, span, whole), seen.distance, endless);
+        return seen;
+    }
 
-/// The highest of the values times `sign`. Cells that cannot beat the best so far are skipped.
-template <class Ray> LEAF Sighting findExtreme(const Ray& ray, const Span& span, float step) {
-    const prepare::VolumeDraw& draw = *ray.draw;
-    const float sign = draw.extremeSign;
-    const prepare::Cells& cells = *draw.cells;
-    constexpr float blockWidth = prepare::cellSize * prepare::cellSize;
-    Real best = sign * draw.dullBin;
-    Real where = span.from;
-    Real t = span.from;
-    Mask live = span.from < span.to;
-    while (any(live)) {
-        for (Mask seeking = live; any(seeking);) {
-            const Real3 block = ray.cellAt(t, blockWidth);
-            const Mask dullBlock = limitIn(draw, cells.blockRanges.data(),
-                                           Ray::cellIndex(block, cells.blockCounts)) <= best;
-            Real exit = ray.exitOf(block, 1.0F, blockWidth);
+private:
+    /// The samples that are taken before the cells are asked again.
+    static constexpr std::size_t burst = 8;
+
+    template <std::size_t Count>
+    LEAF std::array<Real, Count> placesAt(const std::array<Real, Count>& distances) const {
+        std::array<Real3, Count> positions;
+        for (std::size_t i = 0; i < Count; ++i) {
+            positions[i] = ray_.at(distances[i]);
+        }
+        std::array<Real, Count> places;
+        samplePlaces(*draw_->volume(), *draw_->table, positions, places.data());
+        return places;
+    }
+
+    /// The distances of the steps from the one numbered `first` on, kept within `span`.
+    LEAF std::array<Real, burst> stepsFrom(Real first, const Span& span) const {
+        std::array<Real, burst> distances;
+        for (std::size_t i = 0; i < burst; ++i) {
+            distances[i] = min(max((first + static_cast<float>(i)) * step_, span.from), span.to);
+        }
+        return distances;
+    }
+
+    /// An RGB volume shows its own colours.
+    LEAF Color recolored(Color color, const Real3& position) const {
+        if (draw_->volume()->type == VoxelType::Rgb8) {
+            sampleColors(*draw_->volume(), {&position, 1}, &color.rgb);
+            color = premultiplied(color);
+        }
+        return color;
+    }
+
+    LEAF Sighting sightingOf(Mask found, Real distance, Real place) const {
+        return {select(found, distance, endless),
+                recolored(premultiplied(pointAt(*draw_->table, place)), ray_.at(distance))};
+    }
+
+    /// The most that a cell can offer: its extreme in bins, times the draw's sign.
+    LEAF Real limitIn(const glm::vec2* ranges, Int cell) const {
+        const Real limit =
+            gather(draw_->extremeSign > 0 ? &ranges->y : &ranges->x, shiftLeft<1>(cell));
+        return mulAdd(limit, draw_->table->binScale, draw_->table->binOffset) * draw_->extremeSign;
+    }
+
+    /// The first distance from `t` on at which a cell may beat `best`.
+    LEAF Real skipDullCells(Real t, Real to, Real best, Mask seeking) const {
+        const prepare::Cells& cells = *draw_->cells;
+        constexpr float width = prepare::cellSize;
+        constexpr float blockWidth = width * width;
+        while (any(seeking)) {
+            const Real3 block = ray_.cellAt(t, blockWidth);
+            const Mask dullBlock = limitIn(cells.blockRanges.data(),
+                                           VolumeRay::cellIndex(block, cells.blockCounts)) <= best;
+            Real exit = ray_.exitOf(block, blockWidth);
             if (any(seeking & !dullBlock)) {
-                const Real3 cell = ray.cellAt(t);
-                seeking &= dullBlock | (limitIn(draw, cells.ranges.data(),
-                                                Ray::cellIndex(cell, cells.size)) <= best);
-                exit = select(dullBlock, exit, ray.exitOf(cell, 1.0F));
+                const Real3 cell = ray_.cellAt(t, width);
+                seeking &= dullBlock | (limitIn(cells.ranges.data(),
+                                                VolumeRay::cellIndex(cell, cells.size)) <= best);
+                exit = select(dullBlock, exit, ray_.exitOf(cell, width));
             }
             t = select(seeking, advanced(t, exit), t);
-            seeking &= t < span.to;
+            seeking &= t < to;
         }
-        live &= t <= span.to;
-        Real number = floor(t / step);
-        for (int i = 0; i < 6 && any(live); ++i) {
-            const Real at = min(max(number * step, span.from), span.to);
-            const Real value = ray.place(at) * sign;
-            const Mask better = live & (value > best);
-            best = select(better, value, best);
-            where = select(better, at, where);
-            live &= at < span.to;
-            number = number + 1.0F;
-        }
-        t = advanced(t, min((number - 0.99F) * step, span.to));
-        live &= t < span.to;
+        return t;
     }
-    return sightingOf(ray, span.from < span.to, where, best * sign);
-}
 
-template <class Ray> LEAF Sighting findAverage(const Ray& ray, const Span& span, float step) {
-    Real sum = 0.0F;
-    Real length = 0.0F;
-    const Real first = floor(span.from / step);
-    const int count =
-        highest(select(span.from < span.to, truncated((span.to - span.from) / step), -2)) + 2;
-    for (int i = 0; i < count; ++i) {
-        const Real number = first + static_cast<float>(i);
-        const Span piece = intersection({number * step, (number + 1.0F) * step}, span);
-        const Real value = ray.place((piece.from + piece.to) * 0.5F);
-        const Mask counts = (piece.from < piece.to) & (abs(value) < endless);
-        sum = sum + select(counts, value * (piece.to - piece.from), 0.0F);
-        length = length + select(counts, piece.to - piece.from, 0.0F);
-    }
-    return sightingOf(ray, length > 0.0F, (span.from + span.to) * 0.5F, sum / max(length, 1e-30F));
-}
-
-template <class Ray> LEAF Sighting findIsoSurface(const Ray& ray, const Span& span, float step) {
-    const Real level = ray.draw->isoBin;
-    Span bracket{span.from, span.from};
-    Real atFrom = 0.0F;
-    Real atTo = 0.0F;
-    Mask live = span.from < span.to;
-    Mask found = live & !live;
-    while (any(live)) {
-        const Real matter = ray.nextMatter(bracket.to, span.to, live);
-        live &= matter < span.to;
-        Real number = floor(select(live, matter, 0.0F) / step + 0.01F);
-        bracket.to = select(live, max(number * step, bracket.to), bracket.to);
-        atTo = select(live, ray.place(bracket.to) - level, atTo);
-        for (int i = 0; i < 6 && any(live); ++i) {
-            number = number + 1.0F;
-            bracket = {select(live, bracket.to, bracket.from),
-                       select(live, min(advanced(bracket.to, number * step), span.to), bracket.to)};
-            atFrom = select(live, atTo, atFrom);
-            atTo = select(live, ray.place(bracket.to) - level, atTo);
-            const Mask crosses =
-                live & (((atFrom < 0.0F) & (atTo >= 0.0F)) | ((atFrom >= 0.0F) & (atTo < 0.0F)));
-            found = found | crosses;
-            live &= (!crosses) & (bracket.to < span.to);
+    /// The highest of the values times the draw's sign.
+    HWY_NOINLINE Sighting findExtreme(const Span& span) const {
+        const float sign = draw_->extremeSign;
+        Real best = sign * draw_->dullBin;
+        Real where = span.from;
+        Real t = span.from;
+        Mask live = span.from < span.to;
+        while (any(live)) {
+            t = skipDullCells(t, span.to, best, live);
+            live &= t <= span.to;
+            if (!any(live)) {
+                break;
+            }
+            const Real number = floor(t / step_);
+            const auto distances = stepsFrom(number, span);
+            const auto places = placesAt(distances);
+            for (std::size_t i = 0; i < burst; ++i) {
+                const Mask better = live & (places[i] * sign > best);
+                best = select(better, places[i] * sign, best);
+                where = select(better, distances[i], where);
+            }
+            t = advanced(t, min((number + (burst - 0.99F)) * step_, span.to));
+            live &= t < span.to;
         }
+        return sightingOf(span.from < span.to, where, best * sign);
     }
-    if (!any(found)) {
-        return {endless, colorOf(glm::vec4(0))};
+
+    HWY_NOINLINE Sighting findAverage(const Span& span) const {
+        Real sum = 0.0F;
+        Real length = 0.0F;
+        const int count =
+            highest(select(span.from < span.to, truncated((span.to - span.from) / step_), -2)) + 2;
+        for (int done = 0; done < count; done += burst) {
+            const Real number = floor(span.from / step_) + static_cast<float>(done);
+            const auto starts = stepsFrom(number, span);
+            const auto ends = stepsFrom(number + 1.0F, span);
+            std::array<Real, burst> middles;
+            for (std::size_t i = 0; i < burst; ++i) {
+                middles[i] = (starts[i] + ends[i]) * 0.5F;
+            }
+            const auto places = placesAt(middles);
+            for (std::size_t i = 0; i < burst; ++i) {
+                const Mask counts = (starts[i] < ends[i]) & (abs(places[i]) < endless);
+                sum = sum + select(counts, places[i] * (ends[i] - starts[i]), 0.0F);
+                length = length + select(counts, ends[i] - starts[i], 0.0F);
+            }
+        }
+        return sightingOf(length > 0.0F, (span.from + span.to) * 0.5F, sum / max(length, 1e-30F));
     }
-    for (int i = 0; i < 2; ++i) {
-        const Real t = zeroBetween(bracket, atFrom, atTo);
-        const Real value = ray.place(t) - level;
-        const Mask beyond = (value < 0.0F) ^ (atFrom < 0.0F);
-        bracket = {select(beyond, bracket.from, t), select(beyond, t, bracket.to)};
-        atFrom = select(beyond, atFrom, value);
-        atTo = select(beyond, value, atTo);
+
+    /// A stretch with the iso-value between those at its ends, which are given less that value.
+    struct Bracket {
+        Span span;
+        Real atFrom;
+        Real atTo;
+    };
+
+    LEAF Mask findBracket(const Span& span, Bracket& bracket) const {
+        Real t = span.from;
+        Mask live = span.from < span.to;
+        Mask found = firstLanes(0);
+        while (any(live)) {
+            Real matter = t;
+            for (Mask seeking = live; any(seeking);) {
+                const Real further = select(seeking, ray_.leap(matter), matter);
+                seeking &= (further > matter) & (further < span.to);
+                matter = further;
+            }
+            live &= matter < span.to;
+            if (!any(live)) {
+                break;
+            }
+            const auto distances = stepsFrom(floor(matter / step_ + 0.01F), {t, span.to});
+            const auto places = placesAt(distances);
+            for (std::size_t i = 1; i < burst; ++i) {
+                const Real before = places[i - 1] - draw_->isoBin;
+                const Real after = places[i] - draw_->isoBin;
+                const Mask crosses = live & (((before < 0.0F) & (after >= 0.0F)) |
+                                             ((before >= 0.0F) & (after < 0.0F)));
+                bracket = {{select(crosses, distances[i - 1], bracket.span.from),
+                            select(crosses, distances[i], bracket.span.to)},
+                           select(crosses, before, bracket.atFrom),
+                           select(crosses, after, bracket.atTo)};
+                found = found | crosses;
+                live &= !crosses;
+            }
+            t = select(live, advanced(t, distances.back()), t);
+            live &= t < span.to;
+        }
+        return found;
     }
-    const Real t = zeroBetween(bracket, atFrom, atTo);
-    const Color color = ray.recolored({ray.draw->isoColor, 1.0F}, ray.at(t));
-    return {select(found, t, endless), ray.lit(color, ray.gradientAt(ray.at(t)))};
-}
+
+    HWY_NOINLINE Sighting findIsoSurface(const Span& span) const {
+        Bracket bracket{{span.from, span.from}, 0.0F, 0.0F};
+        const Mask found = findBracket(span, bracket);
+        if (!any(found)) {
+            return {endless, colorOf(glm::vec4(0))};
+        }
+        Real t = zeroBetween(bracket.span, bracket.atFrom, bracket.atTo);
+        for (int i = 0; i < 2; ++i) {
+            const Real value = placesAt<1>({t})[0] - draw_->isoBin;
+            const Mask beyond = (value < 0.0F) ^ (bracket.atFrom < 0.0F);
+            bracket = {{select(beyond, bracket.span.from, t), select(beyond, t, bracket.span.to)},
+                       select(beyond, bracket.atFrom, value),
+                       select(beyond, value, bracket.atTo)};
+            t = zeroBetween(bracket.span, bracket.atFrom, bracket.atTo);
+        }
+        const Real3 position = ray_.at(t);
+        Real3 differences;
+        sampleGradients(*draw_->volume(), {&position, 1}, &differences);
+        return {select(found, t, endless),
+                lit(*volume_, job_->rays, rays_, recolored({draw_->isoColor, 1.0F}, position),
+                    differences)};
+    }
+
+    const ComposeJob* job_;
+    const VolumeJob* volume_;
+    const prepare::VolumeDraw* draw_;
+    Rays rays_;
+    VolumeRay ray_;
+    float step_;
+};
 
 } // namespace lamina::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -25,6 +25,12 @@ LEAF Int rowInBlock(int firstLane) {
     return shiftRight<2>(laneNumbers() + firstLane);
 }
 
+/// Where pixels are in a frame's memory.
+LEAF Int pixelIndex(const Grid& grid, Int x, Int y) {
+    return shiftRight<2>(y) * grid.blockRow() + shiftLeft<4>(shiftRight<2>(x)) +
+           shiftLeft<2>(y & 3) + (x & 3);
+}
+
 struct Fragments {
     Int id;
     Real closeness;
@@ -59,10 +65,20 @@ LEAF Span uncutDepths(const prepare::View& view, const prepare::RayUniforms& ray
 Color shadeSurfaces(const SurfaceJob& job, const Int& ids, const Real3& pixel,
                     const Color& backdrop);
 
-/// Puts the light of the volumes between two closenesses behind `front`. Nothing is seen beyond
-/// closeness `wall`.
-void integrate(const ComposeJob& job, const Real3& pixel, const Real& from, const Real& to,
-               const Real& wall, Color& front);
+/// The part of some pixels' rays between two closenesses. Nothing is seen beyond closeness `wall`.
+struct Stretch {
+    Real3 pixel;
+    Real from;
+    Real to;
+    Real wall;
+    Color front;
+    /// The rays that went through cells with matter in them and came out again.
+    Mask grazed;
+};
+
+/// Puts the light of the volumes in each stretch behind its `front`. All are of one tile, whose
+/// rays go through every 2^level-th pixel.
+void integrate(const ComposeJob& job, std::span<Stretch> stretches, int level = 0);
 
 } // namespace lamina::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

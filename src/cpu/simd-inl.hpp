@@ -67,6 +67,7 @@ LEAF Mask operator!(Mask a) { return {hn::Not(a.v)}; }
 LEAF void operator&=(Mask& a, Mask b) { a = a & b; }
 LEAF bool any(Mask a) { return !hn::AllFalse(floats, a.v); }
 LEAF bool all(Mask a) { return hn::AllTrue(floats, a.v); }
+LEAF std::size_t countOf(Mask a) { return hn::CountTrue(floats, a.v); }
 LEAF Mask firstLanes(std::size_t count) { return {hn::FirstN(floats, count)}; }
 
 LEAF Real operator+(Real a, Real b) { return hn::Add(a.v, b.v); }
@@ -79,6 +80,7 @@ LEAF Mask operator>(Real a, Real b) { return {hn::Gt(a.v, b.v)}; }
 LEAF Mask operator<=(Real a, Real b) { return {hn::Le(a.v, b.v)}; }
 LEAF Mask operator>=(Real a, Real b) { return {hn::Ge(a.v, b.v)}; }
 LEAF Mask operator==(Real a, Real b) { return {hn::Eq(a.v, b.v)}; }
+LEAF Mask isNumber(Real a) { return {hn::Eq(a.v, a.v)}; }
 LEAF Real select(Mask mask, Real yes, Real no) { return hn::IfThenElse(mask.v, yes.v, no.v); }
 LEAF Real min(Real a, Real b) { return hn::Min(a.v, b.v); }
 LEAF Real max(Real a, Real b) { return hn::Max(a.v, b.v); }
@@ -112,6 +114,8 @@ LEAF int lowest(Int a) { return hn::GetLane(hn::MinOfLanes(ints, a.v)); }
 LEAF Int truncated(Real a) { return hn::ConvertTo(ints, a.v); }
 LEAF Int rounded(Real a) { return hn::NearestInt(a.v); }
 LEAF Int bitsOf(Real a) { return hn::BitCast(ints, a.v); }
+/// For whole numbers within four million of 0, which need none of `truncated`'s care.
+LEAF Int wholeOf(Real a) { return bitsOf(a + 0x1.8p23F) - 0x4B400000; }
 LEAF Real fromBits(Int a) { return hn::BitCast(floats, a.v); }
 
 LEAF Real load(const float* from) { return hn::LoadU(floats, from); }
@@ -140,6 +144,37 @@ LEAF unsigned bitsOf(Mask mask) {
     return bytes[0] | (unsigned{bytes[1]} << 8U);
 }
 
+/// Moves the lanes that a mask has to the front of any number of vectors.
+class Packing {
+public:
+    LEAF explicit Packing(Mask chosen) : order_(hn::IndicesFromVec(floats, orderOf(chosen).v)) {}
+
+    LEAF Real operator()(Real a) const { return hn::TableLookupLanes(a.v, order_); }
+    LEAF Int operator()(Int a) const { return bitsOf((*this)(fromBits(a))); }
+
+private:
+    /// Without AVX-512, Highway 1.0's `Compress` copies its whole table for each call.
+    static LEAF Int orderOf(Mask chosen) {
+        if constexpr (lanes > 8) {
+            return hn::Compress(laneNumbers().v, hn::RebindMask(ints, chosen.v));
+        } else {
+            static constexpr auto orders = [] {
+                std::array<std::array<std::uint8_t, 8>, 256> all{};
+                for (unsigned bits = 0; bits < all.size(); ++bits) {
+                    for (unsigned rest = bits, next = 0; rest != 0; rest &= rest - 1) {
+                        all[bits][next++] = static_cast<std::uint8_t>(std::countr_zero(rest));
+                    }
+                }
+                return all;
+            }();
+            const hn::Rebind<std::uint8_t, decltype(ints)> bytes;
+            return hn::PromoteTo(ints, hn::LoadU(bytes, orders[bitsOf(chosen)].data()));
+        }
+    }
+
+    decltype(hn::IndicesFromVec(floats, Int().v)) order_;
+};
+
 /// The value in the first lane that `mask` has.
 LEAF int firstOf(Int a, Mask mask) {
     return lanesOf(a)[std::countr_zero(bitsOf(mask))];
@@ -147,13 +182,13 @@ LEAF int firstOf(Int a, Mask mask) {
 
 // Shading needs five digits, which these reach in a third of the time of Highway's own functions.
 LEAF Real exp2(Real x) {
-    x = max(x, -120.0F);
+    x = min(max(x, -120.0F), 120.0F);
     const Real whole = hn::Round(x.v);
     const Real f = x - whole;
     const Real power = mulAdd(mulAdd(mulAdd(mulAdd(0.00961813F, f, 0.0558386F), f, 0.240245F), f,
                                      std::numbers::ln2_v<float>),
                               f, 1.0F);
-    return fromBits(bitsOf(power) + shiftLeft<23>(rounded(whole)));
+    return fromBits(bitsOf(power) + shiftLeft<23>(wholeOf(whole)));
 }
 
 /// For positive, normal x.
@@ -192,6 +227,7 @@ LEAF Real3 operator-(const Real3& a, const Real3& b) { return {a.x - b.x, a.y - 
 LEAF Real3 operator*(const Real3& a, const Real3& b) { return {a.x * b.x, a.y * b.y, a.z * b.z}; }
 LEAF Real3 operator*(const Real3& a, Real b) { return {a.x * b, a.y * b, a.z * b}; }
 LEAF Real3 operator/(const Real3& a, Real b) { return a * (1.0F / b); }
+LEAF Real3 floor(const Real3& a) { return {floor(a.x), floor(a.y), floor(a.z)}; }
 LEAF Real dot(const Real3& a, const Real3& b) { return mulAdd(a.x, b.x, mulAdd(a.y, b.y, a.z * b.z)); }
 LEAF Real3 cross(const Real3& a, const Real3& b) { return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x}; }
 LEAF Real3 select(Mask mask, const Real3& a, const Real3& b) { return {select(mask, a.x, b.x), select(mask, a.y, b.y), select(mask, a.z, b.z)}; }
@@ -250,6 +286,15 @@ LEAF std::array<Int, 4> gatherRuns(const void* table, Int index) {
     return {hn::InterleaveLower(ints, xy0, xy1), hn::InterleaveUpper(ints, xy0, xy1),
             hn::InterleaveLower(ints, zw0, zw1), hn::InterleaveUpper(ints, zw0, zw1)};
 #endif
+}
+
+LEAF void store(const Color& color, glm::vec4* to) {
+    hn::StoreInterleaved4(color.rgb.x.v, color.rgb.y.v, color.rgb.z.v, color.a.v, floats, &to->x);
+}
+
+LEAF Color gather(const glm::vec4* colors, Int index) {
+    const std::array<Int, 4> bits = gatherRuns(colors, shiftLeft<2>(index));
+    return {{fromBits(bits[0]), fromBits(bits[1]), fromBits(bits[2])}, fromBits(bits[3])};
 }
 
 /// The words of the table's entries, which have two or three each.

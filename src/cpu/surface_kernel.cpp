@@ -181,19 +181,16 @@ private:
 
     HWY_NOINLINE Color fetchVolume(const prepare::Lookup& lookup, const Real3& at) const {
         const Volume& volume = lookup.volume->volume;
-        const prepare::TransferTable& table = *lookup.table;
-        const Voxels voxels(*volume);
-        const Real value = voxels.sample<Fetch::Any>(table.interpolate ? at : nearestVoxel(at));
-        const Real bin = binAt(mulAdd(value, table.binScale, table.binOffset),
-                               static_cast<float>(table.bins - 1));
-        Color texel = scaled(unpack(gatherWords(table.points.data(), rounded(bin))), 1.0F / 255);
+        Real3 position = at;
+        Real place;
+        samplePlaces(*volume, *lookup.table, {&position, 1}, &place);
+        Color texel = pointAt(*lookup.table, place);
         if (volume->type == VoxelType::Rgb8) {
-            texel.rgb = voxels.color(at);
+            sampleColors(*volume, {&at, 1}, &texel.rgb);
         }
         const Box box = volume.indexBounds();
         const Real inside = withinVolume(at, glm::vec3(box.low), glm::vec3(box.high));
-        return scaled(
-            texel, select(value == value, inside, 0.0F)); // NOLINT(misc-redundant-expression): NaN
+        return scaled(texel, select(isNumber(place), inside, 0.0F));
     }
 
     Color fetch(const prepare::Lookup& lookup) {

@@ -127,7 +127,7 @@ void Resources::addCells(Shader& shader, const std::string& suffix,
     };
     if (draw.skipMap) {
         shader.texture("usamplerBuffer", "cells" + suffix,
-                       upload(draw.skipMap, GL_R8UI, draw.skipMap->distances));
+                       upload(draw.skipMap, GL_RG8UI, draw.skipMap->entries));
     } else {
         shader.texture("samplerBuffer", "cells" + suffix,
                        upload(draw.cells, GL_RG32F, draw.cells->ranges));

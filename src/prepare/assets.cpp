@@ -35,7 +35,7 @@ PreparedVolume::Look& PreparedVolume::look(const TableRequest& request) {
 const std::shared_ptr<const SkipMap>& PreparedVolume::skipMap(Look& look,
                                                               std::optional<float> isoBin) {
     if (!look.skipMap || look.isoBin != isoBin) {
-        look.skipMap = std::make_shared<const SkipMap>(*cells(), *look.table, isoBin);
+        look.skipMap = std::make_shared<const SkipMap>(*volume, *cells(), *look.table, isoBin);
         look.isoBin = isoBin;
     }
     return look.skipMap;

@@ -72,6 +72,8 @@ struct Plan {
     double stride = 0;
     /// Whether rays shorten their strides where they gather much light, and lengthen the last ones.
     bool adapts = false;
+    /// Whether each pixel must have a ray of its own.
+    bool samplesEveryPixel = false;
 
     /// The draws of all passes.
     std::vector<const Draw*> draws() const;

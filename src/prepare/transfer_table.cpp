@@ -29,6 +29,19 @@ glm::dvec2 storedDomain(const VolumeData& volume, glm::dvec2 storedRange,
                                                                           high - low)));
 }
 
+bool risesAndFalls(std::span<const glm::dvec4> bins) {
+    double lowest = bins.front().a;
+    double peak = 0;
+    for (const glm::dvec4& bin : bins) {
+        if (2 * bin.a < peak) {
+            return true;
+        }
+        lowest = std::min(lowest, bin.a);
+        peak = bin.a > 2 * lowest ? std::max(peak, bin.a) : peak;
+    }
+    return false;
+}
+
 } // namespace
 
 double smallestEdge(const Volume& volume) {
@@ -66,6 +79,7 @@ TransferTable::TransferTable(const Volume& volume, glm::dvec2 storedRange,
         total += depth;
         peakDepth = std::max(peakDepth, depth);
     }
+    hasBand = risesAndFalls(weighted);
     const double unit = std::max(total, 1e-20) / 2e9;
     extinctionUnit = static_cast<float>(unit / edge);
     sums.emplace_back(0);

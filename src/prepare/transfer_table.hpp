@@ -30,6 +30,8 @@ struct TransferTable {
     float extinctionUnit = 0;
     /// The optical depth of the smallest voxel edge at the most opaque value.
     double peakDepth = 0;
+    /// Whether opacity rises and falls again, which can draw sheets far thinner than a voxel.
+    bool hasBand = false;
 
     /// Empty if the function has none. A gradient's entry is its length times `gradientScale`.
     std::vector<float> gradientOpacity;

@@ -134,16 +134,17 @@ std::optional<double> shownStep(const VolumeDraw& draw, std::span<const double> 
 }
 
 void pickVolume(const VolumeDraw& draw, Ray& ray, std::optional<Hit>& hit) {
+    if (draw.box.empty()) {
+        return;
+    }
     Ray inside = ray;
     const glm::dmat4 toIndex = glm::transpose(glm::inverse(draw.indexToWorld));
-    for (int axis = 0; axis < 3 && !draw.box.empty(); ++axis) {
+    for (int axis = 0; axis < 3; ++axis) {
         inside.keep(toIndex[axis] - glm::dvec4(0, 0, 0, draw.box.low[axis]));
         inside.keep(glm::dvec4(0, 0, 0, draw.box.high[axis]) - toIndex[axis]);
     }
     const double step = draw.step / 4;
-    if (const auto steps = draw.box.empty()
-                               ? std::nullopt
-                               : shownStep(draw, placesAlong(draw, inside, step), step)) {
+    if (const auto steps = shownStep(draw, placesAlong(draw, inside, step), step)) {
         ray.to = inside.from + (*steps * step);
         hit = {draw.object, ray.at(ray.to)};
     }

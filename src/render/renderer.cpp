@@ -20,6 +20,10 @@ constexpr int framesWorthAGpu = 8;
 /// No picture needs more, and rounding must not be able to keep peeling going.
 constexpr int mostPeels = 256;
 
+prepare::View viewOf(const Scene& scene, const prepare::Plan& plan) {
+    return prepare::makeView(plan, prepare::fitCamera(scene, plan), scene.resolution);
+}
+
 void drawFrame(Device& device, const prepare::Frame& frame) {
     checkStop(frame.stop);
     device.drawOpaque(frame);
@@ -75,8 +79,7 @@ struct Renderer::State {
             throw Error("the slicing techniques need OpenGL, and the CPU back end was asked for");
         }
         const prepare::Plan plan = prepare::makePlan(scene, assets);
-        const prepare::View view =
-            prepare::makeView(plan, prepare::fitCamera(scene, plan), scene.resolution);
+        const prepare::View view = viewOf(scene, plan);
         prepare::loadTextures(plan, view, stop);
         if (slicing || prefersGl) {
             try {
@@ -129,9 +132,7 @@ std::optional<Hit> Renderer::pick(const Scene& scene, glm::dvec2 pixel) {
     std::optional<Hit> hit;
     withThreads(state_->options.threads, [&] {
         const prepare::Plan plan = prepare::makePlan(scene, state_->assets);
-        hit = render::pick(
-            plan, prepare::makeView(plan, prepare::fitCamera(scene, plan), scene.resolution),
-            pixel);
+        hit = render::pick(plan, viewOf(scene, plan), pixel);
     });
     return hit;
 }

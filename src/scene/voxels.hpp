@@ -5,6 +5,7 @@
 #include <lamina/volume.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 
 namespace lamina {
@@ -14,6 +15,9 @@ template <class T> struct ScalarVoxels {
     using Value = T;
     const std::byte* data;
     T operator[](std::size_t index) const { return loadUnaligned<T>(data + (index * sizeof(T))); }
+    template <std::size_t Count> std::array<T, Count> run(std::size_t first) const {
+        return loadUnaligned<std::array<T, Count>>(data + (first * sizeof(T)));
+    }
 };
 
 struct RgbVoxels {
@@ -22,6 +26,11 @@ struct RgbVoxels {
     Value operator[](std::size_t index) const {
         const std::byte* rgb = data + (3 * index);
         return static_cast<Value>(std::max({rgb[0], rgb[1], rgb[2]}));
+    }
+    template <std::size_t Count> std::array<Value, Count> run(std::size_t first) const {
+        std::array<Value, Count> values{};
+        std::ranges::generate(values, [&] { return (*this)[first++]; });
+        return values;
     }
 };
 

@@ -60,6 +60,21 @@ LEAF Real advanced(Real t, Real next) {
     return max(next, t * 1.000001 + 1e-30);
 }
 
+/// How far an entry of the skip map shows the way from `t` on to be empty; `t` itself where it does
+/// not. `inCells` is where the ray is at `t`, and cells are `width` voxels wide.
+LEAF Real leapFrom(Real t, Real3 inCells, Real distance, Real emptyOctants, Real width,
+                   Real3 origin, Real3 perDirection) {
+    Real3 cell = floor(inCells);
+    Real3 octant = floor(inCells * 2.0);
+    Real3 upper = octant - cell * 2.0;
+    // Its bit becomes the first after the point.
+    Real shifted =
+        emptyOctants * (0.5 - 0.25 * upper.x) * (1.0 - 0.75 * upper.y) * (1.0 - 0.9375 * upper.z);
+    Real exit = cellExit(select(distance > 0.0, cell, octant), max(distance, 1.0),
+                         select(distance > 0.0, width, 0.5 * width), origin, perDirection);
+    return select(distance + shifted - floor(shifted) >= 0.5, advanced(t, exit), t);
+}
+
 /// Whether something at `distance` belongs to `span`, of the stretches that make up `whole`.
 LEAF Mask isDue(Real distance, Span span, Span whole) {
     Real end = select(span.to < whole.to, span.to, whole.to * 1.001);

@@ -60,7 +60,12 @@ LEAF Real zeroBetween(Span span, Real atFrom, Real atTo) {
     return span.from + (span.to - span.from) * saturate(atFrom * perUnit(atFrom - atTo));
 }
 
-// A ray that adapts takes strides of one to sixteen beats, four being the plain stride. It aims
+/// Where a stride ends that starts at `from`: at a whole beat.
+LEAF Real strideEnd(Real from, Real beats, Real beat, Real perBeat) {
+    return advanced(from, (floor(from * perBeat + 0.25) + beats) * beat);
+}
+
+// A ray that adapts takes strides of 1 to 24 beats, four being the plain stride. It aims
 // for the same risk of error in each: the light gathered, weighted by how the values bend.
 
 LEAF Real riskPerStride() {
@@ -73,17 +78,17 @@ LEAF Real bendOf(Real start, Real middle, Real end) {
     Real first = middle - start;
     Real second = end - middle;
     Real bend = abs(second - first) / (abs(first) + abs(second) + 1.0);
-    return select(bend < 1.0, bend + 0.1, Real(1.0));
+    return select(bend < 1.0, bend + 0.08, Real(1.0));
 }
 
 /// Whether a stride must be taken again in shorter ones.
 LEAF Mask tooHasty(Real beats, Real risk) {
-    return select(beats > 1.0, risk, Real(0.0)) > 3.0 * riskPerStride();
+    return select(beats > 1.0, risk, Real(0.0)) > 2.0 * riskPerStride();
 }
 
 LEAF Real nextBeats(Real beats, Real risk, Real opacitySoFar) {
     Real usual =
-        select(opacitySoFar > 0.75, select(opacitySoFar > 0.96, Real(16.0), Real(8.0)), Real(4.0));
+        select(opacitySoFar > 0.65, select(opacitySoFar > 0.93, Real(24.0), Real(12.0)), Real(5.0));
     return max(floor(min(beats * sqrt(riskPerStride() / max(risk, 1e-6)), min(2.0 * beats, usual))),
                1.0);
 }

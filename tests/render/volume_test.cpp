@@ -4,6 +4,7 @@
 #include <glm/gtc/matrix_transform.hpp>
 
 #include <numbers>
+#include <set>
 
 namespace lamina::test {
 namespace {
@@ -184,6 +185,55 @@ TEST_P(Volumes, SkippingEmptySpaceLosesNoSpeck) {
                                                                                           : 0);
         },
         2));
+}
+
+TEST_P(Volumes, NoSpeckHidesBetweenTheRaysThatAreCast) {
+    // One voxel in every fifth column and row, so that they fall anywhere among the pixels.
+    const auto isSpeck = [](double at) {
+        return std::fmod(std::abs(at), 5) == 0 && std::abs(at) < 20;
+    };
+    const Volume volume = volumeOf({41, 41, 21}, dvec3(1), [&](dvec3 p) {
+        return isSpeck(p.x) && isSpeck(p.y) && p.z == std::fmod(p.x + p.y, 7);
+    });
+    for (const int side : {47, 57, 91, 171}) {
+        Scene scene = mediumScene(volume,
+                                  {.color = {{{0, dvec3(1)}}},
+                                   .opacity = {{{0.2, 0}, {0.3, 0.99}}},
+                                   .shading = {.enabled = false}},
+                                  side);
+        scene.camera.zoom = 1 / 20.5;
+        const Picture picture = render(scene);
+        std::set<std::pair<long, long>> seen;
+        for (int y = 0; y < side; ++y) {
+            for (int x = 0; x < side; ++x) {
+                if (const dvec2 p = flatPoint(picture, x, y) * 4.1;
+                    colorAt(picture, x, y).r > 0.05) {
+                    seen.emplace(std::lround(p.x), std::lround(p.y));
+                }
+            }
+        }
+        EXPECT_EQ(seen.size(), 49U) << side << " pixels";
+    }
+}
+
+TEST_P(Volumes, AWireOnePixelWideEndsItsOwnRaysOnly) {
+    for (int column = 12; column < 16; ++column) {
+        Scene scene =
+            mediumScene(volumeOf({3, 3, 3}, dvec3(4), one), uniformFunction({1, 0, 0}, 0.2), 32);
+        const float left = (static_cast<float>(column) / 16) - 1;
+        scene.objects.push_back(plain(quad({left, -1, 3}, {1.0F / 16, 0, 0}), {0, 0, 0, 1}));
+        EXPECT_TRUE(matches(render(scene), [&](dvec2 p) {
+            return dvec4(alphaOver(0.2, p.x > left && p.x < left + (1.0 / 16) ? 1 : 8), 0, 0, 1);
+        }));
+    }
+}
+
+TEST_P(Volumes, AFaintEdgeStaysSharp) {
+    Scene scene =
+        mediumScene(volumeOf({2, 2, 2}, {0.9, 1.3, 1}, one), uniformFunction(dvec3(1), 0.03), 64);
+    EXPECT_TRUE(matches(
+        render(scene),
+        [](dvec2 p) { return grey(std::abs(p.x) < 0.45 && std::abs(p.y) < 0.65 ? 0.03 : 0); }, 1));
 }
 
 template <class T> Volume retyped(const Volume& floats, VoxelType type, double low, double high) {

@@ -12,6 +12,10 @@ float select(bool condition, float yes, float no) {
     return condition ? yes : no;
 }
 
+vec3 select(bool condition, vec3 yes, vec3 no) {
+    return condition ? yes : no;
+}
+
 #ifdef UV_SETS
 /// What a surface's vertices hand to its fragments.
 struct Varyings {

@@ -60,13 +60,13 @@ vec2 project_N(Span span) {
     float t = span.from;
     while (t < span.to) {
         while (t < span.to) {
-            vec3 cell = cellAt_N(t);
+            vec3 cell = floor(at_N(t) / CELL_SIZE);
             vec2 range =
                 texelFetch(cells_N, cellIndex_N(cell)).rg * storedToBins_N.x + storedToBins_N.y;
             if ((extremeSign_N > 0.0 ? range.y : -range.x) > best) {
                 break;
             }
-            t = advanced(t, exitOf_N(cell, 1.0));
+            t = advanced(t, cellExit(cell, 1.0, float(CELL_SIZE), origin_N, perDirection_N));
         }
         float number = floor(t / step_N);
         for (float last = number + 6.0; number < last && t <= span.to; number += 1.0) {

@@ -1,9 +1,9 @@
-// Integrates all volumes between two depths, as in cpu/volume_kernel.cpp. Before it stand `aim`,
+// Integrates all volumes between two depths, as in cpu/march_kernel.cpp. Before it stand `aim`,
 // `nextMatter`, `startAt`, `stride`, `takeBack` and `sight`, generated to call each volume's.
 
 vec4 march(Span span, vec4 sum) {
     float t = span.from;
-    float count = floor(t / beat) - 8.0;
+    bool started = false;
     float beats = 4.0;
     int burst = 0;
     while (t < span.to && sum.a < enoughOpacity()) {
@@ -11,16 +11,17 @@ vec4 march(Span span, vec4 sum) {
         if (matter >= span.to) {
             break;
         }
-        float landing = floor(matter / (4.0 * beat)) * 4.0;
-        burst = landing > count ? 3 : min(burst + 2, 8);
-        if (landing > count) {
-            count = landing;
-            t = max(landing * beat, t);
+        float landing = floor(matter / (4.0 * beat)) * (4.0 * beat);
+        bool leaps = landing > t || !started;
+        burst = leaps ? 3 : min(burst + 2, 8);
+        if (leaps) {
+            t = max(landing, t);
             startAt(t);
+            started = true;
         }
         int left = burst;
         do {
-            float end = min(advanced(t, (count + beats) * beat), span.to);
+            float end = min(strideEnd(t, beats, beat, 1.0 / beat), span.to);
             bend = 0.0;
             vec4 glow = stride(Span(t, end)) * (1.0 - sum.a);
             if (ADAPTS == 1 && tooHasty(beats, glow.a * bend)) {
@@ -28,7 +29,6 @@ vec4 march(Span span, vec4 sum) {
             } else {
                 sum += glow;
                 t = end;
-                count += beats;
             }
             beats = ADAPTS == 1 ? nextBeats(beats, glow.a * bend, sum.a) : beats;
         } while (--left > 0 && t < span.to && sum.a < enoughOpacity());

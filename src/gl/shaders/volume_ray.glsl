@@ -34,18 +34,10 @@ vec4 lit_N(vec4 glow, vec3 gradient) {
 }
 
 #if MODE_N != AVERAGE
-vec3 cellAt_N(float t) {
-    return floor(at_N(t) / CELL_SIZE);
-}
-
 int cellIndex_N(vec3 cell) {
     ivec3 size = ivec3(cellCounts_N);
     ivec3 inside = clamp(ivec3(cell), ivec3(0), size - 1);
     return (inside.z * size.y + inside.y) * size.x + inside.x;
-}
-
-float exitOf_N(vec3 cell, float reach) {
-    return cellExit(cell, reach, float(CELL_SIZE), origin_N, perDirection_N);
 }
 #endif
 
@@ -54,12 +46,14 @@ float nextMatter_N(float t, float to) {
     t = max(t, span_N.from);
     to = min(to, span_N.to);
     while (t < to) {
-        vec3 cell = cellAt_N(t);
-        uint reach = texelFetch(cells_N, cellIndex_N(cell)).r;
-        if (reach == 0u) {
+        vec3 inCells = at_N(t) / CELL_SIZE;
+        vec2 entry = vec2(texelFetch(cells_N, cellIndex_N(floor(inCells))).rg);
+        float further =
+            leapFrom(t, inCells, entry.x, entry.y, float(CELL_SIZE), origin_N, perDirection_N);
+        if (further <= t) {
             break;
         }
-        t = advanced(t, exitOf_N(cell, float(reach)));
+        t = further;
     }
     return t < to ? t : endless;
 }
