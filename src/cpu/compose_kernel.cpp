@@ -18,7 +18,11 @@ struct Packet {
     int index;
     glm::ivec2 corner;
     Real3 pixel;
+    /// A bit for each lane that is to be finished.
+    unsigned wanted;
 };
+
+constexpr unsigned allLanes = (1U << lanes) - 1;
 
 /// Calls `visit(block's corner, first pixel within the block)` for each vector of a rectangle.
 template <class Visit>
@@ -85,8 +89,10 @@ LEAF Stretch stretchOf(const ComposeJob& job, ComposeStep step, const Packet& pa
     const bool peeling = step == ComposeStep::AddPeel;
     const bool first = peeling ? job.firstPeel : job.front == nullptr;
     const Fragments layer = peeling ? loadFragments(job.layer + packet.index) : Fragments{0, 0.0F};
+    const Mask wanted =
+        (Int(hn::Shl(Int(1).v, laneNumbers().v)) & static_cast<int>(packet.wanted)) > 0;
     return {packet.pixel,
-            first ? 2.0F : load(job.peeledTo + packet.index),
+            select(wanted, first ? 2.0F : load(job.peeledTo + packet.index), 0.0F),
             select(layer.id > 0, layer.closeness, 0.0F),
             opaqueFragments(job, packet).closeness,
             first ? colorOf(glm::vec4(0)) : loadColor(job.front, packet.index),
@@ -115,6 +121,14 @@ LEAF void writePicture(const ComposeJob& job, const Packet& packet, const Color&
         lanesOf(rounded(color.rgb.x) | shiftLeft<8>(rounded(color.rgb.y)) |
                 shiftLeft<16>(rounded(color.rgb.z)) | shiftLeft<24>(rounded(color.a)));
     constexpr int width = std::min(lanes, blockSide);
+    if (packet.wanted != allLanes) {
+        for (unsigned bits = packet.wanted; bits != 0; bits &= bits - 1) {
+            const int lane = std::countr_zero(bits);
+            job.picture[((packet.corner.y + (lane / width)) * job.pictureWidth) + packet.corner.x +
+                        (lane % width)] = std::bit_cast<Rgba>(packed[lane]);
+        }
+        return;
+    }
     const glm::ivec2 room = job.grid.size - packet.corner;
     for (int row = 0; row < std::min(lanes / width, room.y) && room.x > 0; ++row) {
         void* out = job.picture + ((packet.corner.y + row) * job.pictureWidth) + packet.corner.x;
@@ -184,10 +198,13 @@ bool composeTile(const ComposeJob& job, ComposeStep step, std::size_t tile) {
     std::size_t count = 0;
     forPackets(corner, glm::ivec2(tileSide), [&](glm::ivec2 block, int part) HWY_ATTR {
         const int start = job.grid.blockAt(block.x, block.y);
-        if (job.wanted == nullptr || job.wanted[start / blockPixels] != 0) {
+        const unsigned wanted =
+            job.wanted == nullptr ? allLanes
+                                  : (unsigned{job.wanted[start / blockPixels]} >> part) & allLanes;
+        if (wanted != 0) {
             room[count++] = {
                 start + part, block + glm::ivec2(part % blockSide, part / blockSide),
-                pixelCenters(columnInBlock(part) + block.x, rowInBlock(part) + block.y)};
+                pixelCenters(columnInBlock(part) + block.x, rowInBlock(part) + block.y), wanted};
         }
     });
     const std::span<const Packet> packets(room.data(), count);

@@ -2,7 +2,7 @@
 
 #include "base/parallel.hpp"
 #include "cpu/rasterizer.hpp"
-#include "cpu/sharp_blocks.hpp"
+#include "cpu/sharp_pixels.hpp"
 
 #include <algorithm>
 #include <atomic>
@@ -30,10 +30,10 @@ public:
             start(frame, centered);
             castCoarseRays(frame);
             compose(frame, ComposeStep::Finish);
-            sharpBlocks_ = findSharpBlocks(frame.picture, frame.pictureWidth, job_->grid);
+            sharpPixels_ = findSharpPixels(frame.picture, frame.pictureWidth, job_->grid);
         }
         ComposeJob& job = start(frame, frame.view);
-        job.wanted = sparing ? sharpBlocks_.data() : nullptr;
+        job.wanted = sparing ? sharpPixels_.data() : nullptr;
         translucent_.reset();
         if (frame.plan.opaque.empty()) {
             return;
@@ -140,7 +140,7 @@ private:
     Buffer<float> peeledTo_;
     Buffer<float> sum_;
     std::array<CoarseLight, 2> coarse_;
-    std::vector<std::uint8_t> sharpBlocks_;
+    std::vector<std::uint16_t> sharpPixels_;
 };
 
 } // namespace

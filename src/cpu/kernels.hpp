@@ -9,9 +9,6 @@
 // The entry points of the SIMD code. Each picks the best instruction set when it is first called.
 namespace lamina::cpu {
 
-/// The side of the squares in which occlusion is tested.
-inline constexpr int occluderSide = 8;
-
 struct ClusterTask {
     std::uint32_t cluster;
     /// Whether a cutting plane passes through it.
@@ -22,10 +19,9 @@ struct ClusterTask {
 void rasterizeClusters(const SurfaceJob& job, std::span<const ClusterTask> tasks,
                        const Target& target, Bins& bins);
 
-/// Draws one tile's large triangles. Then, unless `occluders` is null, notes there the closeness
-/// of the furthest pixel in each of the tile's squares.
+/// Draws one tile's large triangles, and then notes its squares in `occluders` unless that is null.
 void rasterizeTile(const SurfaceJob& job, std::span<Bins> bins, const Target& target,
-                   std::size_t tile, float* occluders);
+                   std::size_t tile, prepare::Occluders* occluders);
 
 struct VolumeJob {
     const prepare::VolumeDraw* draw;
@@ -72,8 +68,8 @@ struct ComposeJob {
     float* sum = nullptr;
     std::size_t frameNumber = 0;
     std::size_t frames = 1;
-    /// If not null, only the blocks for which this is not 0 are finished.
-    const std::uint8_t* wanted = nullptr;
+    /// If not null, a bit for each pixel that is to be finished, block by block.
+    const std::uint16_t* wanted = nullptr;
     Rgba* picture = nullptr;
     std::size_t pictureWidth = 0;
 };

@@ -14,6 +14,7 @@ namespace {
 
 /// Triangles within this many pixels are drawn one to a lane.
 constexpr int smallSide = 8;
+constexpr int occluderSide = prepare::Occluders::side;
 
 struct Vertex {
     /// Subpixel x, subpixel y and closeness, times `w`.
@@ -273,7 +274,7 @@ void rasterizeClusters(const SurfaceJob& job, std::span<const ClusterTask> tasks
 }
 
 void rasterizeTile(const SurfaceJob& job, std::span<Bins> bins, const Target& target,
-                   std::size_t tile, float* occluders) {
+                   std::size_t tile, prepare::Occluders* occluders) {
     const glm::ivec2 corner = target.grid.cornerOf(tile);
     for (Bins& own : bins) {
         for (const std::uint32_t index : own.tiles[tile]) {
@@ -281,11 +282,9 @@ void rasterizeTile(const SurfaceJob& job, std::span<Bins> bins, const Target& ta
         }
         own.tiles[tile].clear();
     }
-    const int rowLength = target.grid.tiles.x * tileSide / occluderSide;
     for (int y = corner.y; y < corner.y + tileSide && occluders != nullptr; y += occluderSide) {
         for (int x = corner.x; x < corner.x + tileSide; x += occluderSide) {
-            occluders[(y / occluderSide * rowLength) + (x / occluderSide)] =
-                furthestIn(target, {x, y});
+            occluders->at({x, y}) = furthestIn(target, {x, y});
         }
     }
 }
@@ -305,7 +304,7 @@ void rasterizeClusters(const SurfaceJob& job, std::span<const ClusterTask> tasks
 }
 
 void rasterizeTile(const SurfaceJob& job, std::span<Bins> bins, const Target& target,
-                   std::size_t tile, float* occluders) {
+                   std::size_t tile, prepare::Occluders* occluders) {
     HWY_DYNAMIC_DISPATCH(rasterizeTile)(job, bins, target, tile, occluders);
 }
 

@@ -12,10 +12,8 @@ public:
     void draw(const SurfaceJob& job, const Target& target, const std::stop_token& stop);
 
 private:
-    bool isHidden(const prepare::Footprint& footprint, const Grid& grid) const;
-
     std::vector<Bins> bins_;
-    std::vector<float> occluders_;
+    prepare::Occluders occluders_;
 };
 
 } // namespace lamina::cpu

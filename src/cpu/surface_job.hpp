@@ -1,35 +1,23 @@
 #pragma once
 
-#include "prepare/uniforms.hpp"
+#include "prepare/draw_order.hpp"
 
 namespace lamina::cpu {
 
-/// The draws of one pass as seen in one view, with their primitives numbered from 1.
-struct SurfaceJob {
-    struct Item {
-        const prepare::Draw* draw;
-        prepare::SurfaceUniforms uniforms;
-    };
-    struct ClusterEntry {
-        std::int32_t item;
-        std::int32_t firstPrimitive;
-    };
-
+/// The clusters of one pass, with their primitives numbered from 1.
+struct SurfaceJob : prepare::ClusterList {
     SurfaceJob(std::span<const prepare::Draw> draws, const prepare::Plan& plan,
-               const prepare::View& seenIn);
+               const prepare::View& seenIn)
+        : ClusterList(draws, plan, seenIn), rays(seenIn), light(plan.light),
+          levelBias(plan.levelBias) {}
 
     static std::int32_t firstIdOf(std::size_t cluster) {
         return static_cast<std::int32_t>(cluster * prepare::clusterSize) + 1;
     }
 
-    const prepare::View* view;
     prepare::RayUniforms rays;
     glm::vec3 light;
     float levelBias;
-    std::vector<Item> items;
-    /// The clusters of all items, one after another.
-    std::vector<ClusterEntry> entries;
-    std::vector<const prepare::Cluster*> clusters;
 };
 
 } // namespace lamina::cpu

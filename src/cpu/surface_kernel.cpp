@@ -300,7 +300,7 @@ Color shadeSurfaces(const SurfaceJob& job, const Int& ids, const Real3& pixel,
         return result;
     }
     const Int number = max(ids - 1, 0);
-    const auto entry = gatherEntries<SurfaceJob::ClusterEntry>(job.entries, shiftRight<7>(number));
+    const auto entry = gatherEntries<SurfaceJob::Entry>(job.entries, shiftRight<7>(number));
     const Int items = entry[0];
     const Int primitives = entry[1] + (number & 127);
     while (any(pending)) {

@@ -1,4 +1,4 @@
-#include "cpu/sharp_blocks.hpp"
+#include "cpu/sharp_pixels.hpp"
 
 #include "base/parallel.hpp"
 
@@ -7,8 +7,8 @@
 
 namespace lamina::cpu {
 
-std::vector<std::uint8_t> findSharpBlocks(const Rgba* picture, std::size_t pictureWidth,
-                                          const Grid& grid) {
+std::vector<std::uint16_t> findSharpPixels(const Rgba* picture, std::size_t pictureWidth,
+                                           const Grid& grid) {
     // An edge with this second difference is off by at most half as much without anti-aliasing.
     constexpr int visibleBend = 14;
     constexpr std::size_t channels = sizeof(Rgba);
@@ -16,7 +16,7 @@ std::vector<std::uint8_t> findSharpBlocks(const Rgba* picture, std::size_t pictu
     const auto rowAt = [&](int y) {
         return &picture[std::clamp(y, 0, grid.size.y - 1) * pictureWidth].r;
     };
-    std::vector<std::uint8_t> sharp(grid.pixelCount() / blockPixels, 0);
+    std::vector<std::uint16_t> sharp(grid.pixelCount() / blockPixels, 0);
     parallelRuns(
         static_cast<std::size_t>(grid.size.y), tileSide, [&](std::size_t first, std::size_t end) {
             std::vector<std::uint8_t> bends(rowBytes + (blockSide * channels), 0);
@@ -37,8 +37,10 @@ std::vector<std::uint8_t> findSharpBlocks(const Rgba* picture, std::size_t pictu
                 }
                 for (int x = 0; x < grid.size.x; x += blockSide) {
                     const auto block =
-                        loadUnaligned<std::array<std::uint64_t, 2>>(bent + (channels * x));
-                    sharp[grid.blockAt(x, y) / blockPixels] |= (block[0] | block[1]) != 0 ? 1 : 0;
+                        loadUnaligned<std::array<std::uint32_t, blockSide>>(bent + (channels * x));
+                    const unsigned bits = (block[0] != 0 ? 1U : 0U) | (block[1] != 0 ? 2U : 0U) |
+                                          (block[2] != 0 ? 4U : 0U) | (block[3] != 0 ? 8U : 0U);
+                    sharp[grid.blockAt(x, y) / blockPixels] |= bits << (y % blockSide * blockSide);
                 }
             }
         });
