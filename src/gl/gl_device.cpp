@@ -185,7 +185,7 @@ private:
             drawVolumes(
                 frame,
                 {from, to, frame.plan.opaque.empty() ? nullptr : &canvas(Canvas::OpaqueDepth)},
-                resources);
+                canvas(Canvas::Front), resources);
         }
     }
 

@@ -135,7 +135,7 @@ void Resources::addCells(Shader& shader, const std::string& suffix,
     shader.uniform("cellCounts" + suffix, glm::vec3(draw.cells->size));
 }
 
-void Resources::drawRectangles(Shader& shader, glm::ivec2 frameSize,
+void Resources::drawRectangles(Shader shader, glm::ivec2 frameSize,
                                std::span<const prepare::Slab> slabs) {
     shader.uniform("frameSize", glm::vec2(frameSize));
     shader.use(programs, glsl::screen_vertex);
@@ -152,8 +152,9 @@ void Resources::drawRectangles(Shader& shader, glm::ivec2 frameSize,
     glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, static_cast<GLsizei>(slabs.size()));
 }
 
-void Resources::drawEverywhere(Shader& shader, glm::ivec2 frameSize) {
-    drawRectangles(shader, frameSize, std::array{prepare::Slab{{0, 0, frameSize}, {0, 0}}});
+void Resources::drawEverywhere(Shader shader, glm::ivec2 frameSize) {
+    drawRectangles(std::move(shader), frameSize,
+                   std::array{prepare::Slab{{0, 0, frameSize}, {0, 0}}});
 }
 
 void addView(Shader& shader, const prepare::View& view) {

@@ -32,8 +32,8 @@ public:
     void addCells(Shader& shader, const std::string& suffix, const prepare::VolumeDraw& draw);
 
     /// Runs the shader on the slabs' rectangles, in order.
-    void drawRectangles(Shader& shader, glm::ivec2 frameSize, std::span<const prepare::Slab> slabs);
-    void drawEverywhere(Shader& shader, glm::ivec2 frameSize);
+    void drawRectangles(Shader shader, glm::ivec2 frameSize, std::span<const prepare::Slab> slabs);
+    void drawEverywhere(Shader shader, glm::ivec2 frameSize);
 
     const Limits limits;
     Programs programs;

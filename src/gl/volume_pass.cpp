@@ -1,6 +1,7 @@
 #include "gl/volume_pass.hpp"
 
 #include "base/parallel.hpp"
+#include "gl/slice_mask.hpp"
 #include "prepare/uniforms.hpp"
 
 #include <fmt/core.h>
@@ -131,6 +132,26 @@ std::vector<prepare::Slab> slabsOf(const prepare::Frame& frame, const glm::dvec4
     return prepare::cutIntoSlabs(boxes, coordinate, thickness, frame.view);
 }
 
+/// Draws the slabs in runs. One thick slab before each run finds the pixels that it can change.
+void drawSlices(const prepare::Frame& frame, const Shader& shader, const TextureObject& front,
+                std::span<const prepare::Slab> slabs, Resources& resources) {
+    constexpr std::size_t runLength = 16;
+    Shader masking = shader;
+    masking.define("MASKING", 1);
+    masking.texture("sampler2D", "front", front);
+    Shader slicing = shader;
+    slicing.define("MASKING", 0);
+    const SliceMask mask(frame.view.size);
+    for (std::size_t first = 0; first < slabs.size(); first += runLength) {
+        checkStop(frame.stop);
+        const auto run = slabs.subspan(first, std::min(runLength, slabs.size() - first));
+        mask.update([&] {
+            resources.drawRectangles(masking, frame.view.size, std::array{prepare::around(run)});
+        });
+        resources.drawRectangles(slicing, frame.view.size, run);
+    }
+}
+
 /// Whether some ray of the view may run along `sign` times that axis more than along the others.
 bool needsStack(const glm::dmat3& pixelToAxes, glm::dvec2 size, int axis, double sign) {
     for (int rival = 0; rival < 4; ++rival) {
@@ -150,7 +171,8 @@ bool needsStack(const glm::dmat3& pixelToAxes, glm::dvec2 size, int axis, double
 
 /// One stack would thin out and vanish where rays run along its slices, so each ray takes the
 /// stack that it crosses most squarely, in the direction in which it crosses it.
-void drawStacks(const prepare::Frame& frame, const RayLimits& limits, Resources& resources) {
+void drawStacks(const prepare::Frame& frame, const RayLimits& limits, const TextureObject& front,
+                Resources& resources) {
     const glm::dmat4 toIndex =
         glm::inverse(frame.view.worldToView * frame.plan.volumes[0].indexToWorld);
     glm::dmat3 axes;
@@ -161,33 +183,36 @@ void drawStacks(const prepare::Frame& frame, const RayLimits& limits, Resources&
         const int axis = stack / 2;
         const double sign = stack % 2 == 0 ? 1 : -1;
         if (needsStack(axes * frame.view.rayDirections(), frame.view.size, axis, sign)) {
-            checkStop(frame.stop);
             const glm::dvec4 coordinate = sign * glm::row(toIndex, axis);
             Shader shader = volumeShader(frame, limits, axis, resources);
             shader.uniform("sliceCoordinate", glm::vec4(coordinate));
             shader.uniform("stackAxes", glm::mat3(axes));
-            resources.drawRectangles(
-                shader, frame.view.size,
-                slabsOf(frame, coordinate,
-                        frame.plan.stride * glm::length(glm::dvec3(coordinate))));
+            drawSlices(
+                frame, shader, front,
+                slabsOf(frame, coordinate, frame.plan.stride * glm::length(glm::dvec3(coordinate))),
+                resources);
         }
     }
 }
 
 } // namespace
 
-void drawVolumes(const prepare::Frame& frame, const RayLimits& limits, Resources& resources) {
+void drawVolumes(const prepare::Frame& frame, const RayLimits& limits, const TextureObject& front,
+                 Resources& resources) {
     if (frame.plan.technique == Technique::Slices2d) {
-        drawStacks(frame, limits, resources);
+        drawStacks(frame, limits, front, resources);
         return;
     }
     const glm::dvec4 depth(0, 0, 1, -frame.view.near);
     Shader shader = volumeShader(frame, limits, std::nullopt, resources);
     shader.uniform("sliceCoordinate", glm::vec4(depth));
-    // Rays are cast from one slab that holds everything.
-    const double thickness =
-        frame.plan.technique == Technique::Raycast ? 2 * frame.view.far : frame.plan.stride;
-    resources.drawRectangles(shader, frame.view.size, slabsOf(frame, depth, thickness));
+    if (frame.plan.technique == Technique::Slices3d) {
+        drawSlices(frame, shader, front, slabsOf(frame, depth, frame.plan.stride), resources);
+    } else {
+        // Rays are cast from one slab that holds everything.
+        resources.drawRectangles(shader, frame.view.size,
+                                 slabsOf(frame, depth, 2 * frame.view.far));
+    }
 }
 
 } // namespace lamina::gl

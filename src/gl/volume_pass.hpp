@@ -13,7 +13,9 @@ struct RayLimits {
     const TextureObject* wall = nullptr;
 };
 
-/// Draws the volumes' light front to back, by the plan's technique, with the current blending.
-void drawVolumes(const prepare::Frame& frame, const RayLimits& limits, Resources& resources);
+/// Draws the volumes' light front to back, by the plan's technique, with the current blending, into
+/// the current framebuffer. `front` is its colour texture, and it has no depth buffer.
+void drawVolumes(const prepare::Frame& frame, const RayLimits& limits, const TextureObject& front,
+                 Resources& resources);
 
 } // namespace lamina::gl

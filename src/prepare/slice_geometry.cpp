@@ -65,6 +65,16 @@ std::optional<Mesh> planeThrough(const Box& box, const glm::dmat4& toWorld,
     return Mesh(std::move(mesh));
 }
 
+Slab around(std::span<const Slab> slabs) {
+    Slab all{slabs.front().rectangle, {slabs.front().span.x, slabs.back().span.y}};
+    for (const Slab& slab : slabs) {
+        const glm::vec4 low = glm::min(all.rectangle, slab.rectangle);
+        const glm::vec4 high = glm::max(all.rectangle, slab.rectangle);
+        all.rectangle = {low.x, low.y, high.z, high.w};
+    }
+    return all;
+}
+
 std::vector<Slab> cutIntoSlabs(std::span<const std::pair<Box, glm::dmat4>> boxesToView,
                                const glm::dvec4& coordinate, double thickness, const View& view) {
     Box range;

@@ -18,6 +18,9 @@ struct Slab {
     glm::vec2 span;
 };
 
+/// One slab in place of some that follow each other.
+Slab around(std::span<const Slab> slabs);
+
 /// Cuts the placed boxes into slabs, in ascending order of `coordinate`, which is a plane equation
 /// in view space. Slabs start at multiples of `thickness`.
 std::vector<Slab> cutIntoSlabs(std::span<const std::pair<Box, glm::dmat4>> boxesToView,

@@ -59,8 +59,8 @@ vec4 castRay(Span span, Span whole, Span matter) {
 }
 
 #if SLICED
-/// The light of this fragment's slab.
-vec4 slice(Span span) {
+/// What is left of `span` in this fragment's slab.
+Span inSlab(Span span) {
     float rate = dot(sliceCoordinate.xyz, heading);
     float start = dot(sliceCoordinate, vec4(rayOrigins * pixel, 1.0));
     span = intersection(span, spanBetween(slab.x, slab.y, start, perUnit(rate)));
@@ -70,11 +70,7 @@ vec4 slice(Span span) {
     int squarest = along.x >= max(along.y, along.z) ? 0 : along.y >= along.z ? 1 : 2;
     span.to = squarest == STACK_AXIS && rate > 0.0 ? span.to : -endless;
 #endif
-    if (nextMatter(span.from, span.to) >= endless) {
-        discard;
-    }
-    startAt(span.from);
-    return stride(span);
+    return span;
 }
 #endif
 
@@ -104,7 +100,18 @@ void main() {
     span = Span(span.from * lengthPerDepth, span.to * lengthPerDepth);
     Span matter = aim();
 #if SLICED
-    result = slice(intersection(span, matter));
+    span = inSlab(intersection(span, matter));
+    bool meets = nextMatter(span.from, span.to) < endless;
+#if MASKING
+    bool hidden = texelFetch(front, ivec2(gl_FragCoord.xy), 0).a >= hidingOpacity();
+    gl_FragDepth = meets && !hidden ? 1.0 : 0.0;
+#else
+    if (!meets) {
+        discard;
+    }
+    startAt(span.from);
+    result = stride(span);
+#endif
 #else
     result = castRay(span, whole, matter);
 #endif
