@@ -25,6 +25,11 @@ char lineEndOf(std::string_view text);
 /// The last line, if it has words but no line end.
 std::string_view unfinishedLine(std::string_view text);
 
+/// How many characters follow the point of a number.
+inline std::size_t decimalsOf(std::string_view number) {
+    return number.find('.') == std::string_view::npos ? 0 : number.size() - number.find('.') - 1;
+}
+
 /// A piece and what is parsed from it stay in a core's own cache.
 inline constexpr std::size_t textPieceSize = 256 << 10;
 

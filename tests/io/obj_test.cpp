@@ -255,6 +255,20 @@ TEST_F(Obj, ACutLibraryIsRefusedButOneWithoutAFinalLineEndIsNot) {
     EXPECT_THAT(warnings, ElementsAre(HasSubstr("no MTL file defines the material 'b'")));
 }
 
+TEST_F(Obj, ALibraryThatEndsInsideAPaddedNumberGivesAWarning) {
+    const auto warningsFor = [&](const std::string& lastLine) {
+        write("m.mtl", "newmtl skin\nKa 0.200000 0.200000 0.200000\n" + lastLine);
+        open(write("m.obj", "mtllib m.mtl\nusemtl skin\n" + triangle));
+        return warnings;
+    };
+    for (const char* cut : {"Kd 0.640000 0.640000 0.64", "Kd 0.640000", "Ns 9"}) {
+        EXPECT_THAT(warningsFor(cut), ElementsAre(HasSubstr("m.mtl: it may be cut short"))) << cut;
+    }
+    for (const char* whole : {"Kd 0.640000 0.640000 0.640000", "illum 2", "d 0.5\n"}) {
+        EXPECT_THAT(warningsFor(whole), IsEmpty()) << whole;
+    }
+}
+
 TEST_F(Obj, KdDoesNotTintAPhoto) {
     for (const std::string kd : {"Kd 0 0 0\n", "Kd 0.6\n", ""}) {
         const Material photo = material(kd + "map_kd 0.png");

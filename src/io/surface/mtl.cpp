@@ -106,6 +106,16 @@ bool isNormalMap(const Image& image) {
     return sum.b > 1.2 * std::max(sum.r, sum.g);
 }
 
+/// The decimals of a file that pads its numbers with zeros, as printf does; else 0.
+std::size_t paddedDecimals(std::string_view text) {
+    for (auto word = takeWord(text); !word.empty(); word = takeWord(text)) {
+        if (word.ends_with("00") && decimalsOf(word) >= 4 && toNumber(word)) {
+            return decimalsOf(word);
+        }
+    }
+    return 0;
+}
+
 } // namespace
 
 MtlLibrary readMtl(const File& file) {
@@ -134,22 +144,31 @@ MtlLibrary readMtl(const File& file) {
 }
 
 void checkMtlEnd(const File& file, Reading& reading) {
-    std::string_view line = unfinishedLine(withoutByteOrderMark(file.text()));
+    const std::string_view text = withoutByteOrderMark(file.text());
+    std::string_view line = unfinishedLine(text);
     const std::string keyword = lowercase(takeWord(line));
     if (keyword.empty() || keyword[0] < 'a' || keyword[0] > 'z') {
         return;
     }
-    const bool halfColor =
-        isAmong(keyword, "ka kd ks ke tf") && words(line).size() == 2 && toNumber(words(line)[0]);
+    const std::vector<std::string_view> values = words(line);
+    const bool isColor =
+        isAmong(keyword, "ka kd ks ke tf") && !values.empty() && toNumber(values[0]);
     const auto map = keyword.starts_with("map_") ? parseMap(line) : std::nullopt;
     // An image that is merely missing still has its extension.
     const bool halfName = map && !isUrl(map->reference) &&
                           std::filesystem::path(map->reference).extension().native().size() < 4 &&
                           !reading.find(map->reference, file.path);
-    if (line.empty() || halfColor || halfName) {
-        blaming(file.path, [&] {
-            failAt(file.text(), file.text().end(), "the file is cut short inside a statement");
-        });
+    if (values.empty() || (isColor && values.size() == 2) || halfName) {
+        blaming(file.path,
+                [&] { failAt(text, text.end(), "the file is cut short inside a statement"); });
+    }
+    // A line that someone added by hand looks the same, so this is only a warning.
+    const std::size_t usual = paddedDecimals(text);
+    if (usual > 0 && keyword != "illum" && !map && toNumber(values.back()) &&
+        (decimalsOf(values.back()) < usual || (isColor && values.size() == 1))) {
+        reading.warn(
+            file.path,
+            "it may be cut short: its last line has no end, and fewer digits than the others");
     }
 }
 

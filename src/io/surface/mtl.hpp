@@ -30,7 +30,8 @@ using MtlLibrary = std::map<std::string, MtlMaterial, std::less<>>;
 
 MtlLibrary readMtl(const File& file);
 
-/// MTL states no counts. Throws Error if the last line has no end and is plainly half a statement.
+/// MTL states no counts. Throws Error if the last line has no end and is plainly half a statement,
+/// and warns if it may be.
 void checkMtlEnd(const File& file, Reading& reading);
 
 /// Opens the material's images, and warns of those that are missing.

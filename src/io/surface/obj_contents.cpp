@@ -35,8 +35,7 @@ bool lastLinesAreAlike(std::string_view text) {
         const std::size_t start = text.find_last_of("\r\n") + 1;
         const auto line = words(text.substr(start));
         text = trim(text.substr(0, start));
-        const std::string_view last = line.empty() ? "" : line.back();
-        return std::pair(line.size(), last.size() - std::min(last.find('.'), last.size()));
+        return std::pair(line.size(), line.empty() ? 0 : decimalsOf(line.back()));
     };
     const auto last = takeShape();
     return last == takeShape();
