@@ -30,6 +30,20 @@ inline std::size_t decimalsOf(std::string_view number) {
     return number.find('.') == std::string_view::npos ? 0 : number.size() - number.find('.') - 1;
 }
 
+/// Past any spaces and tabs.
+[[gnu::always_inline]] inline const char* skipBlanks(const char* at, const char* end) {
+    while (at != end && (*at == ' ' || *at == '\t')) {
+        ++at;
+    }
+    return at;
+}
+
+/// Where the line at `at` ends, or else `end`.
+inline const char* endOfLine(const char* at, const char* end, char lineEnd) {
+    const std::string_view rest(at, end);
+    return at + std::min(rest.find(lineEnd), rest.size());
+}
+
 /// A piece and what is parsed from it stay in a core's own cache.
 inline constexpr std::size_t textPieceSize = 256 << 10;
 

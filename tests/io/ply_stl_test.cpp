@@ -91,6 +91,19 @@ TEST_F(Ply, UntidyTextAndSurplusNumbersGiveTheSameFaces) {
     }
 }
 
+TEST_F(Ply, BlankLinesAndCommentsAmongManyRecordsAreNotCounted) {
+    constexpr int count = 9000;
+    for (const std::string stray : {"", "\n", "# 1 2 3\n", " \n"}) {
+        std::string data;
+        for (int i = 0; i < count; ++i) {
+            data += fmt::format("{}{} 0 {}\n", i % 701 == 700 ? stray : "", i % 200, i);
+        }
+        const MeshData found = mesh(file(count, oneFace, data + "3 0 1 8999\n"));
+        EXPECT_THAT(found.triangles, ElementsAre(glm::uvec3(0, 1, 8999)));
+        EXPECT_EQ(found.origin.z + found.positions[8999].z, 8999);
+    }
+}
+
 TEST_F(Ply, StripsAndConcavePolygonsAreCut) {
     EXPECT_EQ(areaOf(faces(file(4, "element tristrips 1\nproperty list int int vertex_indices\n",
                                 square + "8 0 1 2 3 -1 0 1 2\n"))),

@@ -86,6 +86,27 @@ TEST_F(Stacks, ImageJsOneDirectoryStacksAreReadAndCutsAreRefused) {
     expectCutsRefused("v.tif", TiffFile{.size = {2, 2, 2}, .values = eight}.bytes());
 }
 
+TEST_F(Stacks, PagesAreReadInTheirOrderWhetherOrNotTheirValuesLieInARow) {
+    const auto stackWith = [&](const std::vector<std::uint32_t>& places) {
+        std::string file = TiffFile{.size = {2, 1, 4},
+                                    .values = std::string(8, '\0'),
+                                    .description = "ImageJ=1.53t\nchannels=2\nslices=2\n"}
+                               .bytes();
+        const std::string stripOffset("\x11\1\4\0\1\0\0\0", 8);
+        std::size_t at = 0;
+        for (const std::uint32_t place : places) {
+            at = file.find(stripOffset, at) + stripOffset.size();
+            file.replace(at, 4,
+                         bytesOf(std::vector{static_cast<std::uint32_t>(file.size()) + place}));
+        }
+        return write("v.tif", file + eight);
+    };
+    EXPECT_THAT(values(stackWith({0, 2, 4, 6})), ElementsAre(1, 2, 5, 6));
+    EXPECT_THAT(values(stackWith({0, 2, 6, 4})), ElementsAre(1, 2, 7, 8));
+    options.series = 2;
+    EXPECT_THAT(values(stackWith({0, 2, 4, 6})), ElementsAre(3, 4, 7, 8));
+}
+
 TEST_F(Stacks, AFolderIsStackedInNaturalOrderWithoutItsStrays) {
     std::vector<double> expected;
     for (std::uint16_t i = 1; i <= 11; ++i) {

@@ -178,6 +178,23 @@ Bytes storedPart(const Tiff& tiff, const Bytes& file) {
     return file.slice(first, std::max(first, end) - first);
 }
 
+/// Where the current page's strips start, if they are uncompressed and follow each other.
+std::optional<std::size_t> plainOffsetOf(const Tiff& tiff) {
+    if (tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION) != COMPRESSION_NONE ||
+        TIFFIsTiled(tiff) != 0 ||
+        tiff.field<std::uint16_t>(TIFFTAG_FILLORDER) != FILLORDER_MSB2LSB) {
+        return std::nullopt;
+    }
+    const std::uint64_t first = TIFFGetStrileOffset(tiff, 0);
+    const std::uint64_t stripSize = TIFFStripSize64(tiff);
+    for (std::uint32_t strip = 1; strip < TIFFNumberOfStrips(tiff); ++strip) {
+        if (TIFFGetStrileOffset(tiff, strip) != first + (strip * stripSize)) {
+            return std::nullopt;
+        }
+    }
+    return first;
+}
+
 ImageHeader pageOf(const Tiff& tiff, const Bytes& file, bool fromImageJ) {
     const auto sizeOf = [&](std::uint32_t width, std::uint32_t height) {
         return glm::ivec2(glm::min(
@@ -194,17 +211,20 @@ ImageHeader pageOf(const Tiff& tiff, const Bytes& file, bool fromImageJ) {
         checkImageSize(sizeOf(TIFFTAG_TILEWIDTH, TIFFTAG_TILELENGTH), mostHeld);
     }
     const std::uint64_t offset = TIFFCurrentDirOffset(tiff);
-    return {size, [=](int) { return decodeColors(Tiff(file, offset), size); },
-            valueTypeOf(tiff, fromImageJ),
-            [=](std::span<std::byte> target) {
-                const Tiff page(file, offset);
-                if (TIFFIsTiled(page) != 0) {
-                    decodeTiles(page, size, target);
-                } else {
-                    decodeStrips(page, target);
-                }
-                releasePages(stored);
-            }};
+    ImageHeader page{size, [=](int) { return decodeColors(Tiff(file, offset), size); },
+                     valueTypeOf(tiff, fromImageJ)};
+    const bool asStored = plainOffsetOf(tiff) && TIFFIsByteSwapped(tiff) == 0;
+    page.decodeValues = [=](std::span<std::byte> target) {
+        if (asStored && stored.size() == target.size()) {
+            std::ranges::copy(stored, target.begin());
+        } else if (const Tiff reopened(file, offset); TIFFIsTiled(reopened) != 0) {
+            decodeTiles(reopened, size, target);
+        } else {
+            decodeStrips(reopened, target);
+        }
+        releasePages(stored);
+    };
+    return page;
 }
 
 } // namespace
@@ -222,10 +242,6 @@ TiffContents readTiffContents(const Bytes& bytes, std::size_t mostPages) {
     contents.resolution = {tiff.field<float>(TIFFTAG_XRESOLUTION),
                            tiff.field<float>(TIFFTAG_YRESOLUTION)};
     contents.order = TIFFIsBigEndian(tiff) != 0 ? std::endian::big : std::endian::little;
-    if (tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION) == COMPRESSION_NONE &&
-        TIFFIsTiled(tiff) == 0) {
-        contents.plainOffset = TIFFGetStrileOffset(tiff, 0);
-    }
     const bool fromImageJ = contents.description.starts_with("ImageJ=");
     while (true) {
         const bool last = TIFFLastDirectory(tiff) != 0;
@@ -233,6 +249,7 @@ TiffContents readTiffContents(const Bytes& bytes, std::size_t mostPages) {
             (tiff.field<std::uint32_t>(TIFFTAG_SUBFILETYPE) & FILETYPE_REDUCEDIMAGE) != 0;
         if (!reduced || (last && contents.pages.empty())) {
             contents.pages.push_back(pageOf(tiff, bytes, fromImageJ));
+            contents.plainOffsets.push_back(plainOffsetOf(tiff));
         }
         if (last || contents.pages.size() == mostPages) {
             releasePages(bytes);

@@ -9,13 +9,13 @@ namespace lamina::io {
 struct TiffContents {
     /// Without thumbnails and pyramid levels.
     std::vector<ImageHeader> pages;
+    /// Where each page's values start, if they are stored as they are.
+    std::vector<std::optional<std::size_t>> plainOffsets;
 
     // The rest is about the first page.
     std::string description;
     /// Pixels per unit, or zero.
     glm::dvec2 resolution{0};
-    /// Where its values start, if they are stored as they are.
-    std::optional<std::size_t> plainOffset;
     std::endian order = std::endian::little;
 };
 

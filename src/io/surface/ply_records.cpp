@@ -34,7 +34,7 @@ template <class Visit>
     return visit(double{});
 }
 
-double loadValue(const char* at, PlyType type, bool swap) {
+[[gnu::always_inline]] inline double loadValue(const char* at, PlyType type, bool swap) {
     return withType(type, [&](auto zero) {
         return static_cast<double>(loadOrdered<decltype(zero)>(at, swap));
     });
@@ -110,16 +110,35 @@ void decodeBinary(const PlyElement& element, const PlyBlock& block, const std::v
 }
 
 /// Moves past blank lines and comments, to the start of a record.
-const char* nextRecord(const char* at, const char* end, char lineEnd) {
+[[gnu::always_inline]] inline const char* nextRecord(const char* at, const char* end,
+                                                     char lineEnd) {
     while (at != end && (isSpace(*at) || *at == '#')) {
         at = *at == '#' ? std::find(at, end, lineEnd) : at + 1;
     }
     return at;
 }
 
-const char* endOfLine(const char* at, const char* end, char lineEnd) {
-    const std::string_view rest(at, end);
-    return at + std::min(rest.find(lineEnd), rest.size());
+/// From the end of a line, moves to the end of a later one, and returns how many lines it passed:
+/// fewer than `most`, each of which plainly starts with a record. This vectorises.
+std::size_t skipPlainLines(const char*& at, const char* end, char lineEnd, std::size_t most) {
+    constexpr std::ptrdiff_t stretch = 128;
+    std::size_t passed = 0;
+    const char* next = at;
+    for (; end - next > stretch; next += stretch) {
+        std::uint8_t lines = 0;
+        std::uint8_t doubtful = 0;
+        for (std::ptrdiff_t i = 0; i < stretch; ++i) {
+            const std::uint8_t ends = next[i] == lineEnd ? 1 : 0;
+            lines += ends;
+            doubtful |= ends & (next[i + 1] <= '#' ? 1 : 0);
+        }
+        if (doubtful != 0 || passed + lines >= most) {
+            break;
+        }
+        passed += lines;
+    }
+    at = endOfLine(next, end, lineEnd);
+    return passed;
 }
 
 class TextDecoder {
@@ -154,9 +173,7 @@ public:
 private:
     [[gnu::always_inline]] double number(const char*& at, bool real) const {
         const char* end = file_.end();
-        while (at != end && (*at == ' ' || *at == '\t')) {
-            ++at;
-        }
+        at = skipBlanks(at, end);
         const char* word = at;
         std::uint32_t whole = 0;
         if (!real && scanUnsigned(at, end, whole) && (at == end || isSpace(*at))) {
@@ -213,6 +230,7 @@ std::size_t PlyRecords::skip(const PlyElement& element, std::size_t count, const
             next = skipBinary(element, at, end, header_->encoding == Encoding::BigEndian);
         } else if (const char* start = nextRecord(at, end, lineEnd_); start != end) {
             next = endOfLine(start, end, lineEnd_);
+            i += i == 0 ? skipPlainLines(next, end, lineEnd_, count) : 0;
         }
         if (next == nullptr) {
             return i;

@@ -13,6 +13,19 @@
 namespace lamina::io {
 namespace {
 
+/// In either letter case. `keyword` is known where this is inlined, so it costs a few comparisons.
+[[gnu::always_inline]] inline bool startsWith(std::string_view line, std::string_view keyword) {
+    if (line.size() < keyword.size()) {
+        return false;
+    }
+    for (std::size_t i = 0; i < keyword.size(); ++i) {
+        if ((line[i] | 0x20) != keyword[i]) {
+            return false;
+        }
+    }
+    return true;
+}
+
 /// What some whole lines of a text file hold. A facet may begin in one piece and end in the next.
 struct TextPiece {
     /// A `solid`, `endsolid` or `endfacet` line.
@@ -26,42 +39,47 @@ struct TextPiece {
     void parse(std::string_view piece, std::string_view whole, char lineEnd) {
         vertices.clear();
         marks.clear();
-        while (!piece.empty()) {
-            const std::string_view line = trim(piece.substr(0, piece.find(lineEnd)));
-            piece = {line.end(), piece.end()};
-            piece.remove_prefix(std::ranges::find_if_not(piece, isSpace) - piece.begin());
-            if (startsWith(line, "vertex")) {
-                parseVertex(line, whole);
-            } else if (startsWith(line, "endfacet") || startsWith(line, "solid") ||
-                       startsWith(line, "endsolid") || startsWith(line, "end solid")) {
-                marks.push_back({line, vertices.size()});
-            } else if (!startsWith(line, "facet") && !startsWith(line, "outer") &&
-                       !startsWith(line, "end") && !startsWith(line, "color") && !line.empty() &&
-                       line[0] != '#' && line != "\x1A") {
-                failAt(whole, line.begin(),
-                       excerpt(line) + " is not an STL statement" +
-                           (piece.end() == whole.end() && piece.empty() ? "; the file is cut short"
-                                                                        : ""));
+        const char* end = piece.end();
+        for (const char* at = piece.begin(); at != end;) {
+            if (isSpace(*at)) {
+                ++at;
+            } else if (startsWith({at, end}, "vertex")) {
+                at = parseVertex(at + std::string_view("vertex").size(), whole, lineEnd);
+            } else {
+                const std::string_view line(at, endOfLine(at, end, lineEnd));
+                parseOther(line, whole);
+                at = line.end();
             }
         }
     }
 
-    /// In either letter case.
-    static bool startsWith(std::string_view line, std::string_view keyword) {
-        return std::ranges::equal(line.substr(0, keyword.size()), keyword,
-                                  [](char a, char b) { return (a | 0x20) == b; });
+private:
+    /// Returns the end of its line.
+    const char* parseVertex(const char* at, std::string_view whole, char lineEnd) {
+        const char* end = whole.end();
+        glm::dvec3& vertex = vertices.emplace_back();
+        for (double& coordinate : std::span(&vertex.x, 3)) {
+            const char* word = at = skipBlanks(at, end);
+            if (!scanNumber(at, end, coordinate) || (at != end && !isSpace(*at))) {
+                failAt(whole, word, notANumber({word, endOfLine(word, end, lineEnd)}));
+            }
+        }
+        return at != end && *at == lineEnd ? at : endOfLine(at, end, lineEnd);
     }
 
-private:
-    void parseVertex(std::string_view line, std::string_view whole) {
-        const char* at = line.begin() + std::string_view("vertex").size();
-        glm::dvec3& vertex = vertices.emplace_back();
-        for (int axis = 0; axis < 3; ++axis) {
-            const char* word = at = std::find_if_not(at, line.end(), isSpace);
-            if (at == line.end() || !scanNumber(at, whole.end(), vertex[axis]) ||
-                (at != line.end() && !isSpace(*at))) {
-                failAt(whole, word, notANumber({word, line.end()}));
-            }
+    void parseOther(std::string_view line, std::string_view whole) {
+        if (startsWith(line, "facet") || startsWith(line, "outer")) {
+            return;
+        }
+        if (startsWith(line, "endfacet") || startsWith(line, "solid") ||
+            startsWith(line, "endsolid") || startsWith(line, "end solid")) {
+            marks.push_back({line, vertices.size()});
+        } else if (!startsWith(line, "end") && !startsWith(line, "color") && line[0] != '#' &&
+                   trim(line) != "\x1A") {
+            const bool last = trim({line.end(), whole.end()}).empty();
+            failAt(whole, line.begin(),
+                   excerpt(trim(line)) + " is not an STL statement" +
+                       (last ? "; the file is cut short" : ""));
         }
     }
 };
@@ -74,7 +92,7 @@ public:
     void append(const TextPiece& piece, double growth) {
         for (const auto& [line, verticesBefore] : piece.marks) {
             const std::size_t corners = positions_.values.size() + verticesBefore - (3 * facets_);
-            const bool endsFacet = TextPiece::startsWith(line, "endfacet");
+            const bool endsFacet = startsWith(line, "endfacet");
             if (corners != (endsFacet ? 3 : 0)) {
                 failAt(text_, line.begin(),
                        endsFacet ? fmt::format("a facet has {} vertices, not 3", corners)
@@ -82,10 +100,10 @@ public:
             }
             if (endsFacet) {
                 addFacet();
-            } else if (TextPiece::startsWith(line, "solid")) {
+            } else if (startsWith(line, "solid")) {
                 names_.emplace_back(trim(line.substr(5)));
             }
-            ended_ = !endsFacet && !TextPiece::startsWith(line, "solid");
+            ended_ = !endsFacet && !startsWith(line, "solid");
         }
         positions_.append(piece.vertices, growth);
     }

@@ -124,21 +124,36 @@ choosePages(const TiffLayout& layout, const std::filesystem::path& path, Reading
     return {first, step};
 }
 
-/// Past 4 GB, ImageJ writes one directory, and then the values of all pages in a row.
+/// ImageJ and tifffile store the values of all pages in a row, so they need no copy.
+bool liesInARow(const TiffContents& tiff) {
+    const ImageHeader& page = tiff.pages[0];
+    const auto first = tiff.plainOffsets[0];
+    if (!first || !page.valueType || tiff.plainOffsets.size() != tiff.pages.size()) {
+        return false;
+    }
+    const std::size_t pageBytes = voxelBytes(*page.valueType) * page.size.x * page.size.y;
+    for (std::size_t i = 0; i < tiff.pages.size(); ++i) {
+        if (tiff.plainOffsets[i] != *first + (i * pageBytes) || !tiff.pages[i].valueType) {
+            return false;
+        }
+    }
+    return true;
+}
+
 VolumeData readPlainStack(const File& file, const TiffContents& tiff, std::size_t pageCount,
                           VoxelSelection selection) {
     const ImageHeader& page = tiff.pages[0];
     const std::size_t width = page.valueType ? voxelBytes(*page.valueType) : 3;
     const std::size_t pixels = selection.size[0] * selection.size[1];
     const std::size_t held =
-        (file.bytes.size() - std::min(*tiff.plainOffset, file.bytes.size())) / width / pixels;
+        (file.bytes.size() - std::min(*tiff.plainOffsets[0], file.bytes.size())) / width / pixels;
     if (held < pageCount) {
         throw Error(
             fmt::format("the file is cut short: it holds {} of its {} pages", held, pageCount));
     }
     selection.first *= pixels;
     selection.stride[2] *= pixels;
-    const Bytes voxels = selectVoxels(file.bytes.slice(*tiff.plainOffset), width, selection);
+    const Bytes voxels = selectVoxels(file.bytes.slice(*tiff.plainOffsets[0]), width, selection);
     return {.size = {page.size, selection.size[2]},
             .type = page.valueType.value_or(VoxelType::Rgb8),
             .voxels = toNativeOrder(voxels, page.valueType ? width : 1, tiff.order)};
@@ -175,7 +190,9 @@ VolumeData readTiffStack(const File& file, Reading& reading) {
     TiffLayout layout = tiffLayoutOf(tiff);
     const std::size_t promised = layout.counts[0] * layout.counts[1] * layout.counts[2];
     const bool fromImageJ = tiff.description.starts_with("ImageJ=");
-    const bool oneDirectory = fromImageJ && promised > 1 && pages.size() == 1 && tiff.plainOffset;
+    // Past 4 GB, ImageJ writes only the first page's directory.
+    const bool oneDirectory =
+        fromImageJ && promised > 1 && pages.size() == 1 && tiff.plainOffsets[0];
     if (promised > pages.size() && !oneDirectory) {
         // OME may spread one image over several files.
         const auto message =
@@ -196,8 +213,8 @@ VolumeData readTiffStack(const File& file, Reading& reading) {
     const std::size_t slices = layout.counts.at(layout.axes.find('Z'));
     const glm::vec<2, std::size_t> size(model.size);
     VolumeData volume =
-        oneDirectory
-            ? readPlainStack(file, tiff, promised,
+        oneDirectory || liesInARow(tiff)
+            ? readPlainStack(file, tiff, oneDirectory ? promised : pages.size(),
                              {{size.x, size.y, slices}, {1, size.x, step}, first})
             : stackSlices(
                   model, slices, [&](std::size_t i) { return pages[first + (i * step)]; }, reading);
