@@ -1,6 +1,6 @@
 add_executable(lamina-function-change EXCLUDE_FROM_ALL function_change.cpp)
 target_link_libraries(lamina-function-change PRIVATE lamina::lamina)
-add_executable(lamina-read-time EXCLUDE_FROM_ALL read_time.cpp)
+add_executable(lamina-read-time EXCLUDE_FROM_ALL read_time/main.cpp)
 target_link_libraries(lamina-read-time PRIVATE lamina::lamina)
 # `make bench` builds both by the name of the first.
 add_dependencies(lamina-function-change lamina-read-time)

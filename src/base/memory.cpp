@@ -45,8 +45,8 @@ double controlGroupLimit(const std::string& membership, const std::string& mount
         }
         const char* name = fields[1].empty() ? "memory.max" : "memory.limit_in_bytes";
         std::string folder = fmt::format("{}/{}", mount, fields[1]);
-        for (const std::string_view step :
-             split({fields[2].data(), line.data() + line.size()}, '/')) {
+        const std::string_view group(fields[2].begin(), std::string_view(line).end());
+        for (const std::string_view step : split(group, '/')) {
             folder.append(step).append("/");
             std::string limit;
             std::getline(std::ifstream(folder + name), limit);

@@ -64,6 +64,9 @@ public:
             return std::nullopt;
         }
         position_ = end - state_->avail_in;
+        if (constexpr std::size_t stretch = 32 * stepSize; end % stretch == 0) {
+            releasePages(packed_.first(end).last(stretch));
+        }
         return offered - state_->avail_out;
     }
 
@@ -124,7 +127,6 @@ GuessedPiece guessPiece(std::span<const std::byte> packed, std::size_t first, st
                 break;
             }
             if (decoder.finished() || decoder.position() >= end) {
-                releasePages(packed.subspan(first, end - first));
                 return piece;
             }
         }
@@ -142,13 +144,11 @@ public:
 
     /// False if the stream ends or fails before that position.
     bool advanceTo(std::size_t position) {
-        const std::size_t start = decoder_.position();
         while (!failed_ && !decoder_.finished() && decoder_.position() < position) {
             const auto length = decoder_.step(target_.subspan(written_));
             failed_ = !length;
             written_ += length.value_or(0);
         }
-        releasePages(packed_.subspan(start, decoder_.position() - start));
         return decoder_.position() == position;
     }
 
