@@ -5,6 +5,7 @@
 #define LAMINA_CPU_FRAGMENT_QUEUE_INL
 #endif
 
+#include "cpu/packing-inl.hpp"
 #include "cpu/shaders-inl.hpp"
 
 #include <atomic>

@@ -5,7 +5,7 @@
 #define LAMINA_CPU_RAY_QUEUE_INL
 #endif
 
-#include "cpu/simd-inl.hpp"
+#include "cpu/packing-inl.hpp"
 
 #include <utility>
 

@@ -5,8 +5,8 @@
 #define LAMINA_CPU_SHADERS_INL
 #endif
 
+#include "cpu/gathers-inl.hpp"
 #include "cpu/kernels.hpp"
-#include "cpu/simd-inl.hpp"
 
 // What the kernels of one instruction set call in each other.
 HWY_BEFORE_NAMESPACE();

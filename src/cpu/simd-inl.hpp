@@ -7,8 +7,6 @@
 #define LAMINA_CPU_SIMD_INL
 #endif
 
-#include "base/memory.hpp"
-
 #include <glm/glm.hpp>
 #include <hwy/highway.h>
 
@@ -124,18 +122,7 @@ LEAF void store(Real a, float* to) { hn::StoreU(a.v, floats, to); }
 LEAF void store(Int a, std::int32_t* to) { hn::StoreU(a.v, ints, to); }
 LEAF Lanes<float> lanesOf(Real a) { Lanes<float> all; store(a, all.data()); return all; }
 LEAF Lanes<std::int32_t> lanesOf(Int a) { Lanes<std::int32_t> all; store(a, all.data()); return all; }
-LEAF Real gather(const float* table, Int index) { return hn::GatherIndex(floats, table, index.v); }
 // clang-format on
-
-/// The 32-bit words at the given indices of an array of such words.
-LEAF Int gatherWords(const void* table, Int index) {
-    return hn::GatherIndex(ints, static_cast<const std::int32_t*>(table), index.v);
-}
-
-/// The 32-bit words that start at the given bytes.
-LEAF Int gatherBytes(const void* base, Int offset) {
-    return hn::GatherOffset(ints, static_cast<const std::int32_t*>(base), offset.v);
-}
 
 /// Bit i is lane i.
 LEAF unsigned bitsOf(Mask mask) {
@@ -143,37 +130,6 @@ LEAF unsigned bitsOf(Mask mask) {
     hn::StoreMaskBits(floats, mask.v, bytes.data());
     return bytes[0] | (unsigned{bytes[1]} << 8U);
 }
-
-/// Moves the lanes that a mask has to the front of any number of vectors.
-class Packing {
-public:
-    LEAF explicit Packing(Mask chosen) : order_(hn::IndicesFromVec(floats, orderOf(chosen).v)) {}
-
-    LEAF Real operator()(Real a) const { return hn::TableLookupLanes(a.v, order_); }
-    LEAF Int operator()(Int a) const { return bitsOf((*this)(fromBits(a))); }
-
-private:
-    /// Without AVX-512, Highway 1.0's `Compress` copies its whole table for each call.
-    static LEAF Int orderOf(Mask chosen) {
-        if constexpr (lanes > 8) {
-            return hn::Compress(laneNumbers().v, hn::RebindMask(ints, chosen.v));
-        } else {
-            static constexpr auto orders = [] {
-                std::array<std::array<std::uint8_t, 8>, 256> all{};
-                for (unsigned bits = 0; bits < all.size(); ++bits) {
-                    for (unsigned rest = bits, next = 0; rest != 0; rest &= rest - 1) {
-                        all[bits][next++] = static_cast<std::uint8_t>(std::countr_zero(rest));
-                    }
-                }
-                return all;
-            }();
-            const hn::Rebind<std::uint8_t, decltype(ints)> bytes;
-            return hn::PromoteTo(ints, hn::LoadU(bytes, orders[bitsOf(chosen)].data()));
-        }
-    }
-
-    decltype(hn::IndicesFromVec(floats, Int().v)) order_;
-};
 
 /// The value in the first lane that `mask` has.
 LEAF int firstOf(Int a, Mask mask) {
@@ -236,6 +192,10 @@ LEAF Color colorOf(const glm::vec4& c) { return {glm::vec3(c), c.a}; }
 LEAF Color unpack(Int rgba) { return {{Real(byteOf<0>(rgba)), Real(byteOf<1>(rgba)), Real(byteOf<2>(rgba))}, Real(byteOf<3>(rgba))}; }
 // clang-format on
 
+LEAF void store(const Color& color, glm::vec4* to) {
+    hn::StoreInterleaved4(color.rgb.x.v, color.rgb.y.v, color.rgb.z.v, color.a.v, floats, &to->x);
+}
+
 /// Row `row` of the matrix's first three columns times `v`, plus `base`.
 template <class Matrix> LEAF Real rowTimes(const Matrix& m, int row, const Real3& v, Real base) {
     return mulAdd(m[0][row], v.x, mulAdd(m[1][row], v.y, mulAdd(m[2][row], v.z, base)));
@@ -247,73 +207,6 @@ template <class Matrix> LEAF Real3 transformVector(const Matrix& m, const Real3&
 
 template <class Matrix> LEAF Real3 transformPoint(const Matrix& m, const Real3& v) {
     return {rowTimes(m, 0, v, m[3][0]), rowTimes(m, 1, v, m[3][1]), rowTimes(m, 2, v, m[3][2])};
-}
-
-#if HWY_TARGET != HWY_SCALAR
-/// The runs at entries `First`, `First + 4` and so on of `starts`, side by side.
-template <int First, class Tag>
-LEAF hn::Vec<Tag> joinRuns(Tag tag, const std::int32_t* table, const std::int32_t* starts) {
-    if constexpr (hn::MaxLanes(Tag()) == 4) {
-        return hn::LoadU(tag, table + starts[First]);
-    } else {
-        const hn::Half<Tag> half;
-        constexpr int upper = First + static_cast<int>(hn::MaxLanes(hn::Half<Tag>()));
-        return hn::Combine(tag, joinRuns<upper>(half, table, starts),
-                           joinRuns<First>(half, table, starts));
-    }
-}
-#endif
-
-/// The four 32-bit words from each lane's index on. They are loaded whole and transposed, which
-/// takes little longer than one gather.
-LEAF std::array<Int, 4> gatherRuns(const void* table, Int index) {
-    const auto* from = static_cast<const std::int32_t*>(table);
-    Lanes<std::int32_t> at = lanesOf(index);
-#if HWY_TARGET == HWY_SCALAR
-    const auto run = loadUnaligned<std::array<std::int32_t, 4>>(from + at[0]);
-    return {run[0], run[1], run[2], run[3]};
-#else
-    // Keeps the compiler from extracting each lane from the register, which is slower than a load.
-    asm("" : "+m"(at));
-    const auto a = joinRuns<0>(ints, from, at.data());
-    const auto b = joinRuns<1>(ints, from, at.data());
-    const auto c = joinRuns<2>(ints, from, at.data());
-    const auto d = joinRuns<3>(ints, from, at.data());
-    const auto xy0 = hn::InterleaveLower(ints, a, c);
-    const auto xy1 = hn::InterleaveLower(ints, b, d);
-    const auto zw0 = hn::InterleaveUpper(ints, a, c);
-    const auto zw1 = hn::InterleaveUpper(ints, b, d);
-    return {hn::InterleaveLower(ints, xy0, xy1), hn::InterleaveUpper(ints, xy0, xy1),
-            hn::InterleaveLower(ints, zw0, zw1), hn::InterleaveUpper(ints, zw0, zw1)};
-#endif
-}
-
-LEAF void store(const Color& color, glm::vec4* to) {
-    hn::StoreInterleaved4(color.rgb.x.v, color.rgb.y.v, color.rgb.z.v, color.a.v, floats, &to->x);
-}
-
-LEAF Color gather(const glm::vec4* colors, Int index) {
-    const std::array<Int, 4> bits = gatherRuns(colors, shiftLeft<2>(index));
-    return {{fromBits(bits[0]), fromBits(bits[1]), fromBits(bits[2])}, fromBits(bits[3])};
-}
-
-/// The words of the table's entries, which have two or three each.
-template <class T> LEAF std::array<Int, 3> gatherEntries(std::span<const T> table, Int index) {
-    constexpr bool three = sizeof(T) == 12;
-    const Int first = three ? index + index + index : index + index;
-    // A run would reach past the last entry.
-    if (any(index > static_cast<int>(table.size()) - 2)) {
-        return {gatherWords(table.data(), first), gatherWords(table.data(), first + 1),
-                three ? gatherWords(table.data(), first + 2) : 0};
-    }
-    const std::array<Int, 4> run = gatherRuns(table.data(), first);
-    return {run[0], run[1], three ? run[2] : 0};
-}
-
-/// Two-dimensional vectors get 0 as z.
-template <int Size> LEAF Real3 gather(const Array<glm::vec<Size, float>>& table, Int index) {
-    const std::array<Int, 3> bits = gatherEntries<glm::vec<Size, float>>(table, index);
-    return {fromBits(bits[0]), fromBits(bits[1]), fromBits(bits[2])};
 }
 
 #include "shading/color.glsl"

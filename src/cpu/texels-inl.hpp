@@ -5,7 +5,7 @@
 #define LAMINA_CPU_TEXELS_INL
 #endif
 
-#include "cpu/simd-inl.hpp"
+#include "cpu/gathers-inl.hpp"
 #include "prepare/paint.hpp"
 
 // Filtered reads of an image's mip chain.

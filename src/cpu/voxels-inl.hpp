@@ -5,7 +5,7 @@
 #define LAMINA_CPU_VOXELS_INL
 #endif
 
-#include "cpu/simd-inl.hpp"
+#include "cpu/gathers-inl.hpp"
 #include "cpu/voxel_pairs.hpp"
 #include "prepare/transfer_table.hpp"
 

@@ -1,5 +1,7 @@
 #include <lamina/animation.hpp>
 
+#include "slice/framed_box.hpp"
+
 #include <algorithm>
 #include <cmath>
 
@@ -51,18 +53,10 @@ Camera fittedAllRound(Renderer& renderer, Scene scene, Camera fitted) {
     return fitted;
 }
 
-/// How far the first volume reaches along a unit vector or, without one, the surfaces.
+/// How far what a slice frames reaches along a unit vector.
 glm::dvec2 reachAlong(const Scene& scene, const glm::dvec3& direction) {
     const glm::dmat4 toDepth(glm::transpose(glm::dmat3(direction, direction, direction)));
-    Box box = scene.bounds().transformed(toDepth);
-    for (const Object& object : scene.objects) {
-        if (const auto* medium = std::get_if<Medium>(&object.content);
-            medium != nullptr && object.visible) {
-            box = medium->volume.indexBounds().transformed(toDepth * object.transform *
-                                                           medium->volume->indexToWorld);
-            break;
-        }
-    }
+    const Box box = slice::framedBox(scene, toDepth);
     return box.empty() ? glm::dvec2(0) : glm::dvec2(box.low.x, box.high.x);
 }
 

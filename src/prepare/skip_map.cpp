@@ -1,7 +1,7 @@
 #include "prepare/skip_map.hpp"
 
 #include "base/parallel.hpp"
-#include "scene/voxels.hpp"
+#include "prepare/octants.hpp"
 
 #include <algorithm>
 
@@ -65,47 +65,9 @@ float firstVisibleValue(const TransferTable& table, std::optional<float> isoBin)
            table.binScale;
 }
 
-/// A bit for each eighth of a cell in which all voxels are below `limit`.
-template <class Voxels>
-std::uint8_t octantsBelow(const VolumeData& volume, Voxels voxels, glm::ivec3 cell, float limit) {
-    // Rows are longer than a cell needs, so that they are whole vectors.
-    using Row = std::array<typename Voxels::Value, 8>;
-    constexpr auto bottom = std::numeric_limits<typename Voxels::Value>::lowest();
-    const auto highest = [bottom](const Row& a, const Row& b, const Row& c) {
-        Row most;
-#pragma GCC unroll 1
-        for (std::size_t x = 0; x < most.size(); ++x) {
-            // In this order, NaN is passed over.
-            most[x] = std::max(std::max(std::max(bottom, a[x]), b[x]), c[x]);
-        }
-        return most;
-    };
-    std::array<std::array<Row, 2>, cellSize + 1> layers;
-    for (int z = 0; z <= cellSize; ++z) {
-        std::array<Row, cellSize + 1> rows;
-        for (int y = 0; y <= cellSize; ++y) {
-            rows[y] =
-                voxels.template run<8>(voxelIndex(volume, cell * cellSize + glm::ivec3(0, y, z)));
-        }
-        layers[z] = {highest(rows[0], rows[1], rows[2]), highest(rows[2], rows[3], rows[4])};
-    }
-    unsigned below = 0;
-    for (unsigned quarter = 0; quarter < 4; ++quarter) {
-        const unsigned y = quarter & 1U;
-        const unsigned z = quarter & 2U;
-        const Row row = highest(layers[z][y], layers[z + 1][y], layers[z + 2][y]);
-        below |= (static_cast<float>(std::max({row[0], row[1], row[2]})) < limit ? 1U : 0U)
-                 << (2 * quarter);
-        below |= (static_cast<float>(std::max({row[2], row[3], row[4]})) < limit ? 2U : 0U)
-                 << (2 * quarter);
-    }
-    return static_cast<std::uint8_t>(below);
-}
-
 /// Makes one layer's entries. Only the cells at a surface are looked into, and not those at the
 /// volume's faces, which also stand for what lies just outside.
-template <class Voxels>
-void fillLayer(const VolumeData& volume, Voxels voxels, const Cells& cells, int z, float limit,
+void fillLayer(const VolumeData& volume, const Cells& cells, int z, float limit,
                const Distance* distances, SkipMap::Entry* entries) {
     const std::size_t layer =
         static_cast<std::size_t>(cells.size.x) * static_cast<std::size_t>(cells.size.y);
@@ -113,12 +75,24 @@ void fillLayer(const VolumeData& volume, Voxels voxels, const Cells& cells, int 
     for (std::size_t i = first; i < first + layer; ++i) {
         entries[i] = {distances[i], 0};
     }
+    std::vector<int> xs;
+    std::vector<std::uint8_t> octants(static_cast<std::size_t>(cells.size.x));
     for (int y = 1; y + 1 < cells.size.y && z > 0 && z + 1 < cells.size.z; ++y) {
         const std::size_t row = first + (static_cast<std::size_t>(y) * cells.size.x);
+        xs.clear();
         for (int x = 1; x + 1 < cells.size.x; ++x) {
             if (distances[row + x] == 0 && cells.ranges[row + x].x < limit) {
-                entries[row + x].emptyOctants = octantsBelow(volume, voxels, {x, y, z}, limit);
+                xs.push_back(x);
             }
+        }
+        // So many in one row are no surface but noise around the limit, which fills every octant.
+        constexpr std::size_t mostInRow = 64;
+        if (xs.size() > mostInRow) {
+            continue;
+        }
+        findEmptyOctants(volume, xs, y, z, limit, octants.data());
+        for (std::size_t i = 0; i < xs.size(); ++i) {
+            entries[row + xs[i]].emptyOctants = octants[i];
         }
     }
 }
@@ -161,10 +135,7 @@ SkipMap::SkipMap(const VolumeData& volume, const Cells& cells, const TransferTab
     spread(distances, layerSize, width);
     const float limit = firstVisibleValue(table, isoBin);
     parallelFor(static_cast<std::size_t>(size.z), [&](std::size_t z) {
-        visitVoxels(volume, [&](auto voxels) {
-            fillLayer(volume, voxels, cells, static_cast<int>(z), limit, distances.data(),
-                      entries.data());
-        });
+        fillLayer(volume, cells, static_cast<int>(z), limit, distances.data(), entries.data());
     });
     entries.back() = {};
 

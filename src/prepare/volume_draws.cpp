@@ -105,7 +105,7 @@ VolumeDraw makeVolumeDraw(const Scene& scene, std::size_t object, const Medium& 
 
 void chooseSampling(const Scene& scene, Plan& plan) {
     plan.technique = scene.technique;
-    plan.samplesEveryPixel = scene.samples.has_value();
+    plan.samplesEveryPixel = scene.samples > 1;
     for (const VolumeDraw& draw : plan.volumes) {
         if (draw.mode != VolumeMode::Composite) {
             plan.technique = Technique::Raycast;

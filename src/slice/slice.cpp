@@ -2,6 +2,7 @@
 
 #include "scene/histogram.hpp"
 #include "slice/annotations.hpp"
+#include "slice/framed_box.hpp"
 #include "slice/outline.hpp"
 
 #include <lamina/error.hpp>
@@ -16,10 +17,6 @@ namespace {
 
 constexpr std::array<Rgba, 4> outlineColors{
     {{70, 230, 120, 255}, {80, 190, 255, 255}, {255, 110, 200, 255}, {255, 170, 60, 255}}};
-
-const Medium* shownMedium(const Object& object) {
-    return object.visible ? std::get_if<Medium>(&object.content) : nullptr;
-}
 
 Rgba backgroundOf(const Scene& scene) {
     return scene.transparent ? Rgba(0)
@@ -138,15 +135,8 @@ SliceFrame sliceFrame(const Scene& scene, const Slice& slice) {
     frame.down = glm::normalize(usualDown - ahead * glm::dot(usualDown, ahead));
     frame.right = glm::cross(frame.down, ahead);
 
-    // The first volume is framed or, without one, the surfaces.
     const glm::dmat3 axes(frame.right, frame.down, ahead);
-    const glm::dmat4 toFrame(glm::transpose(axes));
-    const auto first = std::ranges::find_if(scene.objects, shownMedium);
-    Box box = scene.bounds().transformed(toFrame);
-    if (first != scene.objects.end()) {
-        const Volume& volume = shownMedium(*first)->volume;
-        box = volume.indexBounds().transformed(toFrame * first->transform * volume->indexToWorld);
-    }
+    Box box = slice::framedBox(scene, glm::transpose(axes));
     box = box.empty() ? Box{glm::dvec3(-1), glm::dvec3(1)} : box;
     const glm::dvec3 at = slice.at ? *slice.at * axes : box.center();
     const glm::dvec2 middle =
@@ -163,7 +153,7 @@ Picture renderSlice(Renderer& renderer, const Scene& scene, const Slice& slice,
     slice::Canvas canvas(frame.size, backgroundOf(scene));
     bool fused = false;
     for (std::size_t i = 0; i < scene.objects.size(); ++i) {
-        if (shownMedium(scene.objects[i]) != nullptr) {
+        if (slice::shownMedium(scene.objects[i]) != nullptr) {
             canvas.paint(renderer.render(
                 sceneOfVolume(scene, i, std::exchange(fused, true), slice, frame), stop));
         }

@@ -1,5 +1,6 @@
 #include "commands.hpp"
 #include "demo/sample_files.hpp"
+#include "output.hpp"
 
 #include <fmt/core.h>
 
@@ -24,15 +25,10 @@ void claimFolder(const fs::path& folder) {
                         "is in the way, and is not the demo's own; choose another folder with -o");
         }
     }
-    create_directories(folder, error);
-    demo::saveText(note, marker);
+    writeText(note, marker);
 }
 
 } // namespace
-
-void demo::saveText(std::string_view text, const fs::path& path) {
-    saveFile(std::array{std::as_bytes(std::span(text))}, path);
-}
 
 void runDemo(const Request& request) {
     const fs::path folder = request.output.empty() ? "lamina-demo" : request.output;

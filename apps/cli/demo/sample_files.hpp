@@ -1,7 +1,6 @@
 #pragma once
 
 #include <filesystem>
-#include <string_view>
 
 namespace lamina::cli::demo {
 
@@ -10,7 +9,5 @@ void writeScan(const std::filesystem::path& folder);
 
 /// Writes ct.nrrd, in Hounsfield units.
 void writeCt(const std::filesystem::path& folder);
-
-void saveText(std::string_view text, const std::filesystem::path& path);
 
 } // namespace lamina::cli::demo

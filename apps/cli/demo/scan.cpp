@@ -1,5 +1,6 @@
 #include "demo/head.hpp"
 #include "demo/sample_files.hpp"
+#include "output.hpp"
 
 #include <lamina/io.hpp>
 
@@ -196,8 +197,8 @@ void writeScan(const std::filesystem::path& folder) {
         savePicture(paintAtlas(globe, atlas), folder / fmt::format("scan_{}.jpg", atlas));
         materials += fmt::format("newmtl atlas_{0}\nKd 1 1 1\nmap_Kd scan_{0}.jpg\n\n", atlas);
     }
-    saveText(materials, folder / "scan.mtl");
-    saveText(objText(globe), folder / "scan.obj");
+    writeText(materials, folder / "scan.mtl");
+    writeText(objText(globe), folder / "scan.obj");
 }
 
 } // namespace lamina::cli::demo

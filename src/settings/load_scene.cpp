@@ -1,8 +1,8 @@
 #include "base/parallel.hpp"
-#include "io/file.hpp"
 #include "io/file_error.hpp"
 #include "settings/fields.hpp"
 #include "settings/options.hpp"
+#include "settings/scene_document.hpp"
 
 namespace lamina {
 namespace settings {
@@ -10,65 +10,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int formatVersion = 1;
 constexpr std::size_t mostObjects = 1'000'000;
 constexpr std::size_t mostSceneFiles = 1000;
-
-Json documentSchema() {
-    Json object;
-    addProperty(object,
-                {.key = "file",
-                 .help = "A model, a volume or another scene file",
-                 .schema = Codec<fs::path>::schema(),
-                 .required = true},
-                "");
-    addProperty(object,
-                {"index",
-                 "Which of the file's objects this is, from 0. Without it, all of them",
-                 {{"type", "integer"}, {"minimum", 0}}},
-                "");
-    object = schemaOf(surfaceFields(), schemaOf(objectFields(), object));
-    object = schemaOf(readingFields(),
-                      schemaOf(mediumFields(), schemaOf(classificationFields(), object)));
-
-    Json document{{"$schema", "https://json-schema.org/draft/2020-12/schema"}};
-    addProperty(document,
-                {"$schema", "For editors; Lamina ignores it", Codec<std::string>::schema()}, "");
-    addProperty(document,
-                {.key = "lamina",
-                 .help = "The format's version",
-                 .schema = {{"type", "integer"}, {"enum", {formatVersion}}},
-                 .required = true},
-                "");
-    addProperty(document,
-                {.key = "objects",
-                 .help = "What the scene holds",
-                 .schema = {{"type", "array"}, {"items", object}},
-                 .required = true},
-                "");
-    addProperty(document,
-                {"camera", "Whatever is not given is fitted to the scene",
-                 schemaOf(cameraFields(), {}, cameraPrefix)},
-                "");
-    return schemaOf(sceneFields(), document);
-}
-
-Json parseDocument(const fs::path& path) {
-    const io::Bytes bytes = io::readFile(path);
-    try {
-        Json document = Json::parse(io::asText(bytes), nullptr, true, true);
-        if (document.is_object() && document.value("lamina", Json()).is_number() &&
-            document["lamina"] > formatVersion) {
-            throw Error(fmt::format("lamina: the file has version {}, and this Lamina reads {}",
-                                    document["lamina"].dump(), formatVersion));
-        }
-        validate(document, documentSchema(), "");
-        return document;
-    } catch (const Json::exception& error) {
-        const std::string_view message = error.what();
-        throw Error("not valid JSON: " + std::string(message.substr(message.find("] ") + 2, 200)));
-    }
-}
 
 template <class Owner>
 void refuseKeys(const Fields<Owner>& fields, const Json& entry, std::string_view kind) {
@@ -200,43 +143,6 @@ private:
     std::size_t objects_ = 0;
 };
 
-Json entryOf(const Object& object, const Context& context) {
-    const Provenance& from = object.provenance;
-    Json entry{{"file", context.relative(from.file)}};
-    if (from.count > 1) {
-        entry["index"] = from.index;
-    }
-    Object usual{object.content, from.file.filename().string()};
-    Object named = object;
-    named.name = printable(object.name);
-    entry.update(writeFields(objectFields(), named, usual, context));
-    entry.update(writeFields(readingFields(), from.options, {}, context));
-    if (const auto* medium = std::get_if<Medium>(&object.content)) {
-        entry.update(writeFields(classificationFields(), medium->classification, {}, context));
-        entry.update(writeFields(mediumFields(), *medium, {medium->volume}, context));
-    } else {
-        const auto& surface = std::get<Surface>(object.content);
-        entry.update(writeFields(surfaceFields(), surface, {surface.mesh}, context));
-    }
-    return entry;
-}
-
-/// JSON with one line for whatever fits on one.
-std::string formatted(const Json& json, const std::string& indent) {
-    constexpr std::size_t lineLength = 72;
-    if (std::string flat = json.dump(); !json.is_structured() || flat.size() <= lineLength) {
-        return flat;
-    }
-    std::string text;
-    for (const auto& item : json.items()) {
-        text += fmt::format("{}\n{}  {}{}", text.empty() ? "" : ",", indent,
-                            json.is_object() ? Json(item.key()).dump() + ": " : "",
-                            formatted(item.value(), indent + "  "));
-    }
-    return fmt::format("{}{}\n{}{}", json.is_object() ? '{' : '[', text, indent,
-                       json.is_object() ? '}' : ']');
-}
-
 } // namespace
 } // namespace settings
 
@@ -251,33 +157,6 @@ Scene loadScene(const std::vector<std::filesystem::path>& files, const OptionVal
                                 view.resolution.x * view.resolution.y;
     }
     return settings::SceneLoader(std::move(options), fitted).load(files);
-}
-
-void saveScene(const Scene& scene, const std::filesystem::path& path) {
-    using namespace settings;
-    io::blaming(path, [&] {
-        const Context context{path.parent_path()};
-        Json document{{"lamina", formatVersion}, {"objects", Json::array()}};
-        for (const Object& object : scene.objects) {
-            document["objects"].push_back(entryOf(object, context));
-        }
-        if (Json camera = writeFields(cameraFields(), scene.camera, {}, context); !camera.empty()) {
-            document["camera"] = std::move(camera);
-        }
-        document.update(writeFields(sceneFields(), scene, {}, context));
-        // What could not be opened again is not written.
-        validate(document, documentSchema(), "");
-        try {
-            const std::string text = formatted(document, "") + "\n";
-            saveFile(std::array{std::as_bytes(std::span(text))}, path);
-        } catch (const Json::type_error&) {
-            throw Error("a path in the scene is not UTF-8, which JSON cannot hold");
-        }
-    });
-}
-
-std::string sceneSchema() {
-    return settings::formatted(settings::documentSchema(), "") + "\n";
 }
 
 } // namespace lamina
