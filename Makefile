@@ -46,9 +46,12 @@ $(PEERS)/bin/python:
 $(DATA)/ct.nrrd: | $(PEERS)/bin/python
 	$(PEERS)/bin/python bench/make_workloads.py $(DATA)
 
-bench: all $(DATA)/ct.nrrd | $(PEERS)/bin/python
+$(DATA)/other/ct.nrrd: | $(PEERS)/bin/python
+	$(PEERS)/bin/python bench/make_workloads.py $(DATA)/other 2
+
+bench: all $(DATA)/ct.nrrd $(DATA)/other/ct.nrrd | $(PEERS)/bin/python
 	@tools/setup test
-	@$(call compile,lamina-function-change)
+	@$(call compile,bench-tools)
 	$(PEERS)/bin/python bench/run.py $(BUILD)/lamina $(DATA) $(if $(CORPUS),--corpus $(CORPUS))
 	for part in readers batch viewer; do $(PEERS)/bin/python bench/$$part.py $(BUILD)/lamina $(DATA) || exit 1; done
 

@@ -59,14 +59,16 @@ def volume_bounds(voxels: Array, to_world: Array) -> Array:
     return np.array([world.min(0), world.max(0)])
 
 
-def orbit(low: Array, high: Array, up: Array, frames: int) -> tuple[list[Array], Array]:
+def orbit(
+    low: Array, high: Array, up: Array, frames: int, close: bool
+) -> tuple[list[Array], Array]:
     """Eye positions and their target, placed so that the data fills the picture."""
-    target, distance = (low + high) / 2, 2.1 * (high - low).max()
+    target, distance = (low + high) / 2, (1.5 if close else 2.1) * (high - low).max()
     front = np.array([0.0, -1, 0]) if up[2] else np.array([0.0, 0, 1])
-    angles = np.radians(20 + 360 * np.arange(frames) / frames)
-    return [
-        target + distance * (np.cos(a) * front + np.sin(a) * np.cross(up, front)) for a in angles
-    ], target
+    angles = np.radians((65 if close else 20) + 360 * np.arange(frames) / frames)
+    level = [np.cos(a) * front + np.sin(a) * np.cross(up, front) for a in angles]
+    rise = np.radians(35 if close else 0)
+    return [target + distance * (np.cos(rise) * way + np.sin(rise) * up) for way in level], target
 
 
 class Vtk:
@@ -297,6 +299,7 @@ def main() -> None:
         default=(1024, 1024),
         type=lambda text: tuple(map(int, text.split(","))),
     )
+    parser.add_argument("--close", action="store_true", help="look from nearer, and from above")
     parser.add_argument("--frames", type=int, default=8)
     parser.add_argument("-o", "--output", help="where to save the first frame")
     args = parser.parse_args()
@@ -306,7 +309,7 @@ def main() -> None:
     start = time.perf_counter()
     low, high = peer.load_volume(args.file) if args.tf else peer.load_surface(args.file)
     loaded = time.perf_counter()
-    eyes, target = orbit(low, high, up, max(args.frames, 1))
+    eyes, target = orbit(low, high, up, max(args.frames, 1), args.close)
     first = peer.draw(eyes[0], target, up)
     shown = time.perf_counter()
     for eye in eyes[: args.frames]:

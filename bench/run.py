@@ -1,12 +1,14 @@
 #!/usr/bin/env python3
 """Runs Lamina beside its peers and prints the ratios: run.py LAMINA DATA_DIR [--corpus DIR] [PART...]
 
-The parts are peers, layers and modes; all of them by default. A time counts only with the right
-picture, so each row also gives its PSNR, and the run fails if one is under its floor.
+The parts are peers, others (the same with another seed and view), small (which needs the corpus),
+layers and modes; all of them by default. A time counts only with the right picture, so each row also
+gives its PSNR, and the run fails if one is under its floor.
 """
 
 import argparse
 import json
+import os
 import subprocess
 import sys
 import time
@@ -19,12 +21,23 @@ from PIL import Image
 HERE = Path(__file__).resolve().parent
 PLAIN = ["--resolution=1024,1024", "--anti-aliasing=none", "--background-color=0,0,0"]
 SCAN_FLOOR, VOLUME_FLOOR, AGREEMENT_FLOOR = 30, 40, 40
+SMALL_FILES = [
+    "surface/obj_spider_5tex/spider.obj",
+    "surface/obj_face_4tex/face.obj",
+    "surface/ply_laurana_scan/Laurana50k.ply",
+    "surface/whale_multitexture/whale.obj",
+    "volume/dicom_siemens_sagittal",
+    "volume/nhdr_headsq_ct_slices/quarter.nhdr",
+    "volume/nifti_ch2_head_mri/ch2.nii.gz",
+    "volume/mha_lung_ct/3DCT_lung.mha",
+]
 Figures = dict[str, Any]
 
 
-def output_of(*command: object) -> str:
+def output_of(*command: object, preload: Path | None = None) -> str:
+    environment = os.environ | ({"LD_PRELOAD": str(preload)} if preload else {})
     return subprocess.run(
-        list(map(str, command)), stdout=subprocess.PIPE, text=True, check=True
+        list(map(str, command)), stdout=subprocess.PIPE, text=True, check=True, env=environment
     ).stdout
 
 
@@ -40,14 +53,18 @@ def psnr(first: Path, second: Path) -> float:
 
 
 class Benchmark:
-    def __init__(self, lamina: Path, data: Path) -> None:
-        self.lamina, self.data = lamina, data
+    def __init__(self, lamina: Path, data: Path, view: tuple[str, ...] = ()) -> None:
+        self.lamina, self.data, self.view = lamina, data, view
         self.scan, self.ct = data / "scan" / "scan.obj", data / "ct.nrrd"
         self.wrong_pictures = 0
 
-    def bench(self, work: list[Any], picture: str, frames: int = 8) -> Figures:
+    def bench(
+        self, work: list[Any], picture: str, frames: int = 8, preload: Path | None = None
+    ) -> Figures:
         output = ["--json", f"--frames={frames}", "-o", self.data / f"{picture}.png"]
-        figures: Figures = json.loads(output_of(self.lamina, "bench", *work, *PLAIN, *output))
+        figures: Figures = json.loads(
+            output_of(self.lamina, "bench", *work, *PLAIN, *output, preload=preload)
+        )
         return figures
 
     def process_ms(self, command: str, *arguments: object) -> float:
@@ -69,7 +86,17 @@ class Benchmark:
         known = self.data / f"{name}-vtk.json"
         if not known.exists():
             known.write_text(
-                json.dumps(peer("vtk-gl", work, 0, "--samples=8", "-o", known.with_suffix(".png")))
+                json.dumps(
+                    peer(
+                        "vtk-gl",
+                        work,
+                        0,
+                        "--samples=8",
+                        *self.view,
+                        "-o",
+                        known.with_suffix(".png"),
+                    )
+                )
             )
         camera = json.loads(known.read_text())["camera"]
         return [
@@ -91,14 +118,26 @@ class Benchmark:
     ) -> None:
         options = work + self.reference(name, work)
         floor = SCAN_FLOOR if name == "scan" else VOLUME_FLOOR
-        rivals = {rival: peer(rival, work, 8 if rival == "ospray" else 4) for rival in cpu_rivals}
+        rivals = {
+            rival: peer(rival, work, 8 if rival == "ospray" else 4, *self.view)
+            for rival in cpu_rivals
+        }
         best = min(rivals, key=lambda rival: rivals[rival]["frame_ms"])
         ours = self.bench([*options, "--backend=cpu"], f"{name}-cpu")
         picture = self.likeness(f"{name}-cpu", f"{name}-vtk", floor)
         self.row(f"{name}, frame, CPU", ours["frame_ms"], best, rivals[best]["frame_ms"], picture)
+        narrow = self.bench(
+            [*options, "--backend=cpu"],
+            f"{name}-avx2",
+            preload=self.lamina.with_name("lamina-without-avx512.so"),
+        )
+        picture = self.likeness(f"{name}-avx2", f"{name}-vtk", floor)
+        self.row(
+            f"{name}, frame, AVX2", narrow["frame_ms"], best, rivals[best]["frame_ms"], picture
+        )
         if with_gl:
             count = 8 if name == "scan" else 2
-            rivals["vtk-gl"] = peer("vtk-gl", work, count)
+            rivals["vtk-gl"] = peer("vtk-gl", work, count, *self.view)
             on_gl = self.bench([*options, "--backend=gl"], f"{name}-gl", count)
             picture = self.likeness(f"{name}-gl", f"{name}-vtk", floor)
             picture += (
@@ -131,6 +170,13 @@ class Benchmark:
             chest = corpus / "volume/mha_lung_ct/3DCT_lung.mha"
             self.frames("real-mri", [mri, "--tf", HERE / "brain.vp"], ["ospray", "vtk-cpu"], False)
             self.frames("real-ct", [chest, "--tf", HERE / "bone.vp"], ["ospray", "vtk-cpu"], False)
+
+    def small(self, corpus: Path | None) -> None:
+        print("\n| Small file, whole process | Default | Without anti-aliasing |\n|---|--:|--:|")
+        for file in [corpus / name for name in SMALL_FILES] if corpus else []:
+            default = self.process_ms("render", file)
+            plain = self.process_ms("render", file, "--anti-aliasing=none")
+            print(f"| {file.name} | {default:.0f} ms | {plain:.0f} ms |", flush=True)
 
     def layer_scenes(self) -> list[Path]:
         """The scan under a shadow, a glow and marks: as one stack, and as four blended objects."""
@@ -199,18 +245,21 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("lamina", type=Path)
     parser.add_argument("data", type=Path)
-    parser.add_argument("parts", nargs="*", default=["peers", "layers", "modes"])
+    parser.add_argument("parts", nargs="*", default=["peers", "others", "small", "layers", "modes"])
     parser.add_argument("--corpus", type=Path, help="adds a real MRI and a real CT")
     arguments = parser.parse_intermixed_args()
     benchmark = Benchmark(arguments.lamina.resolve(), arguments.data.resolve())
+    other = Benchmark(benchmark.lamina, benchmark.data / "other", ("--close",))
     parts = {
         "peers": lambda: benchmark.peers(arguments.corpus),
+        "others": lambda: other.peers(arguments.corpus),
+        "small": lambda: benchmark.small(arguments.corpus),
         "layers": benchmark.layers,
         "modes": benchmark.modes,
     }
     for part in arguments.parts:
         parts[part]()
-    return 1 if benchmark.wrong_pictures else 0
+    return 1 if benchmark.wrong_pictures + other.wrong_pictures else 0
 
 
 if __name__ == "__main__":
