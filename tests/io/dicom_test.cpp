@@ -271,15 +271,14 @@ TEST_F(Dicom, StoredValuesBecomeRealOnes) {
 }
 
 TEST_F(Dicom, ColourPlanesAreInterleaved) {
-    const Volume found = volume(file("v.dcm",
-                                     {{"SamplesPerPixel", "3"},
-                                      {"PhotometricInterpretation", "RGB"},
-                                      {"PlanarConfiguration", "1"},
-                                      {"BitsAllocated", "8"},
-                                      {"BitsStored", "8"},
-                                      {"HighBit", "7"}},
-                                     {0x0401, 0x0502, 0x0603}));
-    EXPECT_THAT(valuesOf(found), ElementsAre(3, 6));
+    const Fields planes{{"SamplesPerPixel", "3"},     {"PhotometricInterpretation", "RGB"},
+                        {"PlanarConfiguration", "1"}, {"BitsAllocated", "8"},
+                        {"BitsStored", "8"},          {"HighBit", "7"}};
+    for (const E_TransferSyntax syntax : {EXS_LittleEndianExplicit, EXS_RLELossless}) {
+        const Volume found = volume(file("v.dcm", planes, {0x0401, 0x0502, 0x0603}, syntax));
+        EXPECT_TRUE(std::ranges::equal(found->voxels, std::as_bytes(std::span(eight).first(6))))
+            << syntax;
+    }
 }
 
 TEST_F(Dicom, ASiemensMosaicIsCutIntoItsSlices) {
@@ -300,6 +299,22 @@ TEST_F(Dicom, ASiemensMosaicIsCutIntoItsSlices) {
                                      {1, 2, 3, 4, 5, 6, 0, 0}));
     EXPECT_THAT(valuesOf(found), ElementsAre(5, 6, 3, 4, 1, 2));
     EXPECT_TRUE(isPlaced(found, {0.25, 0, 0, 0, 0.5, 0, 0, 0, 2, 0.25, 0.25, -4}));
+}
+
+TEST_F(Dicom, RunsAreExpandedAndFalseSegmentOffsetsAreRefused) {
+    Pixels pixels(300, 0x0107);
+    pixels[200] = 9;
+    const Path path = file("v.dcm", {{"Columns", "300"}}, pixels, EXS_RLELossless);
+    EXPECT_EQ(values(path), std::vector<double>(pixels.begin(), pixels.end()));
+    const std::string whole = folder.read(path);
+    const std::size_t header = whole.rfind(bytesOf<std::uint32_t>({2, 64}));
+    for (const std::size_t word : {0, 1, 2}) {
+        for (const std::uint32_t wrong : {0U, 63U, 100'000U, 0xFFFF'FFF0U}) {
+            write("v.dcm",
+                  std::string(whole).replace(header + (4 * word), 4, bytesOf(std::vector{wrong})));
+            EXPECT_THAT(refusal("v.dcm"), HasSubstr("RLE data")) << word << ' ' << wrong;
+        }
+    }
 }
 
 TEST_F(Dicom, FalsePromisesAndEndlessNestingAreRefused) {

@@ -13,6 +13,8 @@ struct FrameShape {
 /// Fills `target` with interleaved samples of the width that its size implies. Throws Error.
 void decodeJpeg2000(std::span<const std::byte> packed, FrameShape shape,
                     std::span<std::byte> target);
+void decodeRunLength(std::span<const std::byte> packed, FrameShape shape,
+                     std::span<std::byte> target);
 
 /// The same, but returns whether the samples came out in planes.
 bool decodeJpegLs(std::span<const std::byte> packed, FrameShape shape, std::span<std::byte> target);

@@ -10,7 +10,6 @@
 #include <dcmtk/dcmdata/dcpixel.h>
 #include <dcmtk/dcmdata/dcpixseq.h>
 #include <dcmtk/dcmdata/dcpxitem.h>
-#include <dcmtk/dcmdata/dcrledrg.h>
 #include <dcmtk/dcmdata/dcuid.h>
 #include <dcmtk/dcmjpeg/djdecode.h>
 
@@ -24,16 +23,12 @@ namespace {
 struct DcmtkSetUp {
     DcmtkSetUp() {
         OFLog::getLogger("dcmtk").setLogLevel(OFLogger::OFF_LOG_LEVEL);
-        DcmRLEDecoderRegistration::registerCodecs();
         DJDecoderRegistration::registerCodecs(EDC_photometricInterpretation, EUC_never,
                                               EPC_colorByPixel);
     }
     DcmtkSetUp(const DcmtkSetUp&) = delete;
     DcmtkSetUp& operator=(const DcmtkSetUp&) = delete;
-    ~DcmtkSetUp() {
-        DJDecoderRegistration::cleanup();
-        DcmRLEDecoderRegistration::cleanup();
-    }
+    ~DcmtkSetUp() { DJDecoderRegistration::cleanup(); }
 };
 
 template <class T> std::vector<T*> childrenOf(DcmObject* container) {
@@ -132,6 +127,10 @@ public:
             decodeJpeg2000(packedFrame(frame), shape, target);
             return {false, isYCbCr()};
         }
+        if (kind == EXS_RLELossless) {
+            decodeRunLength(packedFrame(frame), shape, target);
+            return {false, isYCbCr()};
+        }
         if (kind == EXS_JPEGLSLossless || kind == EXS_JPEGLSLossy) {
             return {decodeJpegLs(packedFrame(frame), shape, target), isYCbCr()};
         }
@@ -147,8 +146,7 @@ public:
                         syntax().getXferName() + " (" + status.text() + ")");
         }
         std::copy_n(padded.begin(), padded.empty() ? 0 : target.size(), target.begin());
-        const bool keepsPlanes = !syntax().isEncapsulated() || kind == EXS_RLELossless;
-        return {keepsPlanes && number(DCM_PlanarConfiguration) == 1, isYCbCr()};
+        return {!syntax().isEncapsulated() && number(DCM_PlanarConfiguration) == 1, isYCbCr()};
     }
 
 private:
