@@ -151,7 +151,8 @@ struct Scene {
     /// Leaves the background clear.
     bool transparent = false;
     AntiAliasing antiAliasing = AntiAliasing::Auto;
-    /// Ray samples per smallest voxel edge. If not set, the transfer function decides.
+    /// Ray samples per smallest voxel edge. If not set, each ray chooses. Above 1, no pixel is
+    /// interpolated from the rays beside it.
     std::optional<double> samples = {};
     Technique technique = Technique::Raycast;
 

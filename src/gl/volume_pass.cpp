@@ -70,9 +70,10 @@ void addRays(Shader& shader, const prepare::Frame& frame, std::optional<int> sta
             nextMatter += fmt::format("nearest = min(nearest, nextMatter{}(t, to));\n", n);
             takeBack += fmt::format("last{0} = beforeStride{0};\n", n);
             startAt += fmt::format("startAt{}(t);\n", n);
-            stride += fmt::format("glow = stride{0}(Span(span.from, max(span.to, span{0}.from))); "
-                                  "sum += glow; clearness *= 1.0 - glow.a;\n",
-                                  n);
+            stride += fmt::format(
+                "glow = stride{0}(Span(span.from, max(span.to, span{0}.from)), refined); "
+                "sum += glow; clearness *= 1.0 - glow.a;\n",
+                n);
         } else {
             sight += fmt::format("all[{}] = sight{}(span, whole);\n", sightings++, n);
         }
@@ -83,9 +84,10 @@ void addRays(Shader& shader, const prepare::Frame& frame, std::optional<int> sta
         "float nextMatter(float t, float to) {{ float nearest = endless;\n{}return nearest; }}",
         nextMatter));
     shader.add(fmt::format("void startAt(float t) {{\n{}}}", startAt));
-    shader.add(fmt::format("vec4 stride(Span span) {{ vec4 glow, sum = vec4(0.0); float clearness "
-                           "= 1.0;\n{}return {}; }}",
-                           stride, number - sightings == 1 ? "glow" : "mixture(sum, clearness)"));
+    shader.add(fmt::format(
+        "vec4 stride(Span span, bool refined) {{ vec4 glow, sum = vec4(0.0); float clearness "
+        "= 1.0;\n{}return {}; }}",
+        stride, number - sightings == 1 ? "glow" : "mixture(sum, clearness)"));
     shader.add(fmt::format("void takeBack() {{\n{}}}", takeBack));
     if (sightings > 0) {
         shader.add(fmt::format(

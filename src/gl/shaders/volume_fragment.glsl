@@ -1,37 +1,53 @@
 // Integrates all volumes between two depths, as in cpu/march_kernel.cpp. Before it stand `aim`,
 // `nextMatter`, `startAt`, `stride`, `takeBack` and `sight`, generated to call each volume's.
 
-vec4 march(Span span, vec4 sum) {
-    float t = span.from;
-    bool started = false;
+// A software driver runs every branch, and the body of a `while` once more than it must. So these
+// loops test at their ends, and the strides that need no gradient have one of their own.
+
+/// Moves `t` over a few strides if they are clear. Returns whether it stopped at one that is not.
+bool findsLight(inout float t, float to) {
+    int left = 8;
+    do {
+        float end = min(strideEnd(t, 5.0, beat, 1.0 / beat), to);
+        if (stride(Span(t, end), false).a > 0.0) {
+            takeBack();
+            return true;
+        }
+        t = end;
+    } while (--left > 0 && t < to);
+    return false;
+}
+
+/// Adds strides from `t` on to `sum`, until that is opaque or two in a row are clear.
+void gatherLight(inout float t, float to, inout vec4 sum) {
     float beats = 4.0;
-    int burst = 0;
-    while (t < span.to && sum.a < enoughOpacity()) {
-        float matter = nextMatter(t, span.to);
-        if (matter >= span.to) {
-            break;
+    int patience = 2;
+    do {
+        float end = min(strideEnd(t, beats, beat, 1.0 / beat), to);
+        bend = 0.0;
+        vec4 glow = stride(Span(t, end), true) * (1.0 - sum.a);
+        if (ADAPTS == 1 && tooHasty(beats, glow.a * bend)) {
+            takeBack();
+        } else {
+            sum += glow;
+            t = end;
         }
-        float landing = floor(matter / (4.0 * beat)) * (4.0 * beat);
-        bool leaps = landing > t || !started;
-        burst = leaps ? 3 : min(burst + 2, 8);
-        if (leaps) {
-            t = max(landing, t);
-            startAt(t);
-            started = true;
-        }
-        int left = burst;
+        beats = ADAPTS == 1 ? nextBeats(beats, glow.a * bend, sum.a) : beats;
+        patience = glow.a > 0.0 ? 2 : patience - 1;
+    } while (patience > 0 && t < to && sum.a < enoughOpacity());
+}
+
+vec4 march(Span span, vec4 sum) {
+    float grid = ADAPTS == 1 ? beat : 4.0 * beat;
+    float t = span.from;
+    if (t < span.to && sum.a < enoughOpacity()) {
         do {
-            float end = min(strideEnd(t, beats, beat, 1.0 / beat), span.to);
-            bend = 0.0;
-            vec4 glow = stride(Span(t, end)) * (1.0 - sum.a);
-            if (ADAPTS == 1 && tooHasty(beats, glow.a * bend)) {
-                takeBack();
-            } else {
-                sum += glow;
-                t = end;
-            }
-            beats = ADAPTS == 1 ? nextBeats(beats, glow.a * bend, sum.a) : beats;
-        } while (--left > 0 && t < span.to && sum.a < enoughOpacity());
+            do {
+                t = clamp(floor(nextMatter(t, span.to) / grid) * grid, t, span.to);
+                startAt(t);
+            } while (ADAPTS == 1 && !findsLight(t, span.to) && t < span.to);
+            gatherLight(t, span.to, sum);
+        } while (t < span.to && sum.a < enoughOpacity());
     }
     return finished(sum);
 }
@@ -110,7 +126,7 @@ void main() {
         discard;
     }
     startAt(span.from);
-    result = stride(span);
+    result = stride(span, true);
 #endif
 #else
     result = castRay(span, whole, matter);

@@ -84,7 +84,8 @@ vec4 stepTo_N(float place, float depthPerUnit) {
                     numbers ? depthPerUnit : 0.0);
 }
 
-vec4 stride_N(Span stretch) {
+/// Unless it is `refined`, the light tells only whether there is any.
+vec4 stride_N(Span stretch, bool refined) {
     beforeStride_N = last_N;
     stretch = intersection(stretch, span_N);
     float extent = max(stretch.to - stretch.from, 0.0);
@@ -95,6 +96,9 @@ vec4 stride_N(Span stretch) {
     bend = max(bend, bendOf(last_N.place, middle, end));
     vec4 first = stepTo_N(middle, depthPerUnit);
     vec4 glow = over(first, stepTo_N(end, depthPerUnit));
+    if (!refined) {
+        return glow;
+    }
     vec3 center = at_N(stretch.from + extent * glowCenter(first, glow));
     glow = recolored_N(glow, center);
 #if SHADED_N || THINNED_N
