@@ -55,10 +55,10 @@ private:
     }
 
     /// The distances of the steps from the one numbered `first` on, kept within `span`.
-    LEAF std::array<Real, burst> stepsFrom(Real first, const Span& span) const {
+    static LEAF std::array<Real, burst> stepsFrom(Real first, float step, const Span& span) {
         std::array<Real, burst> distances;
         for (std::size_t i = 0; i < burst; ++i) {
-            distances[i] = min(max((first + static_cast<float>(i)) * step_, span.from), span.to);
+            distances[i] = min(max((first + static_cast<float>(i)) * step, span.from), span.to);
         }
         return distances;
     }
@@ -107,30 +107,41 @@ private:
     }
 
     /// The highest of the values times the draw's sign.
+    struct Extreme {
+        Real value;
+        Real distance;
+    };
+
+    LEAF void improve(Extreme& best, const std::array<Real, burst>& distances, Mask live) const {
+        const auto places = placesAt(distances);
+        for (std::size_t i = 0; i < burst; ++i) {
+            const Real value = places[i] * draw_->extremeSign;
+            const Mask better = live & (value > best.value);
+            best = {select(better, value, best.value), select(better, distances[i], best.distance)};
+        }
+    }
+
     HWY_NOINLINE Sighting findExtreme(const Span& span) const {
         const float sign = draw_->extremeSign;
-        Real best = sign * draw_->dullBin;
-        Real where = span.from;
+        Extreme best{sign * draw_->dullBin, span.from};
         Real t = span.from;
         Mask live = span.from < span.to;
         while (any(live)) {
-            t = skipDullCells(t, span.to, best, live);
+            t = skipDullCells(t, span.to, best.value, live);
             live &= t <= span.to;
             if (!any(live)) {
                 break;
             }
             const Real number = floor(t / step_);
-            const auto distances = stepsFrom(number, span);
-            const auto places = placesAt(distances);
-            for (std::size_t i = 0; i < burst; ++i) {
-                const Mask better = live & (places[i] * sign > best);
-                best = select(better, places[i] * sign, best);
-                where = select(better, distances[i], where);
-            }
+            improve(best, stepsFrom(number, step_, span), live);
             t = advanced(t, min((number + (burst - 0.99F)) * step_, span.to));
             live &= t < span.to;
         }
-        return sightingOf(span.from < span.to, where, best * sign);
+        // A thin peak lies between samples.
+        if (live = best.value > sign * draw_->dullBin; any(live)) {
+            improve(best, stepsFrom(best.distance * (4 / step_) - 3.5F, step_ / 4, span), live);
+        }
+        return sightingOf(span.from < span.to, best.distance, best.value * sign);
     }
 
     HWY_NOINLINE Sighting findAverage(const Span& span) const {
@@ -140,8 +151,8 @@ private:
             highest(select(span.from < span.to, truncated((span.to - span.from) / step_), -2)) + 2;
         for (int done = 0; done < count; done += burst) {
             const Real number = floor(span.from / step_) + static_cast<float>(done);
-            const auto starts = stepsFrom(number, span);
-            const auto ends = stepsFrom(number + 1.0F, span);
+            const auto starts = stepsFrom(number, step_, span);
+            const auto ends = stepsFrom(number + 1.0F, step_, span);
             std::array<Real, burst> middles;
             for (std::size_t i = 0; i < burst; ++i) {
                 middles[i] = (starts[i] + ends[i]) * 0.5F;
@@ -178,7 +189,7 @@ private:
             if (!any(live)) {
                 break;
             }
-            const auto distances = stepsFrom(floor(matter / step_ + 0.01F), {t, span.to});
+            const auto distances = stepsFrom(floor(matter / step_ + 0.01F), step_, {t, span.to});
             const auto places = placesAt(distances);
             for (std::size_t i = 1; i < burst; ++i) {
                 const Real before = places[i - 1] - draw_->isoBin;

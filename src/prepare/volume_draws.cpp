@@ -53,6 +53,10 @@ double usualSamples(const VolumeDraw& draw) {
     if (isHaze(draw)) {
         return std::clamp(4 * std::sqrt(draw.table->peakDepth), 0.6, 2.0);
     }
+    // A ray that steps over the thin rim of an iso-surface shows something else altogether.
+    if (draw.mode == VolumeMode::Iso) {
+        return 4;
+    }
     return draw.mode == VolumeMode::Average ? 1 : 2;
 }
 

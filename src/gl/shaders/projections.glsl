@@ -54,30 +54,37 @@ vec2 project_N(Span span) {
     return vec2(extent > 0.0 ? (span.from + span.to) * 0.5 : endless, sum / max(extent, 1e-30));
 }
 #else
+/// `best` is a distance, and the value there times the sign. The steps are numbered from `first`
+/// on.
+void improve_N(inout vec2 best, float first, float count, float step, Span span) {
+    for (float i = 0.0; i < count; i += 1.0) {
+        float at = min(max((first + i) * step, span.from), span.to);
+        float value = place_N(at) * extremeSign_N;
+        best = value > best.y ? vec2(at, value) : best;
+    }
+}
+
 vec2 project_N(Span span) {
-    float best = extremeSign_N * dullBin_N;
-    float where = span.from;
+    vec2 best = vec2(span.from, extremeSign_N * dullBin_N);
     float t = span.from;
     while (t < span.to) {
         while (t < span.to) {
             vec3 cell = floor(at_N(t) / CELL_SIZE);
             vec2 range =
                 texelFetch(cells_N, cellIndex_N(cell)).rg * storedToBins_N.x + storedToBins_N.y;
-            if ((extremeSign_N > 0.0 ? range.y : -range.x) > best) {
+            if ((extremeSign_N > 0.0 ? range.y : -range.x) > best.y) {
                 break;
             }
             t = advanced(t, cellExit(cell, 1.0, float(CELL_SIZE), origin_N, perDirection_N));
         }
         float number = floor(t / step_N);
-        for (float last = number + 6.0; number < last && t <= span.to; number += 1.0) {
-            float at = min(max(number * step_N, span.from), span.to);
-            float value = place_N(at) * extremeSign_N;
-            where = value > best ? at : where;
-            best = value > best ? value : best;
-        }
-        t = advanced(t, min((number - 0.99) * step_N, span.to));
+        improve_N(best, number, t <= span.to ? 6.0 : 0.0, step_N, span);
+        t = advanced(t, min((number + 5.01) * step_N, span.to));
     }
-    return vec2(span.from < span.to ? where : endless, best * extremeSign_N);
+    // A thin peak lies between samples.
+    improve_N(best, best.x * 4.0 / step_N - 3.5, best.y > extremeSign_N * dullBin_N ? 8.0 : 0.0,
+              step_N / 4.0, span);
+    return vec2(span.from < span.to ? best.x : endless, best.y * extremeSign_N);
 }
 #endif
 
