@@ -1,6 +1,8 @@
 // libFuzzer's entry points. `--target=ply` opens each input as a file with that extension.
 
 #include "base/byte_order.hpp"
+#include "io/dicom/jpeg2000/code_stream.hpp"
+#include "io/dicom/jpeg2000/plain_picture.hpp"
 #include "io/formats.hpp"
 #include "io/surface/mtl.hpp"
 #include "io/transfer/slicer_vp.hpp"
@@ -58,6 +60,12 @@ void open(const io::File& file) {
     io::Reading reading({}, control);
     if (target() == "vp") {
         io::readSlicerVp(file.text());
+    } else if (target() == "j2k") {
+        // In a DICOM file the size is known, and has been checked, beforehand.
+        const auto stream = io::jpeg2000::readPlainStream(file.bytes);
+        if (stream && stream->width * stream->height <= 1 << 15) {
+            io::jpeg2000::decodePlain(file.bytes, stream->width, stream->height);
+        }
     } else if (target() == "mtl") {
         for (const auto& entry : io::readMtl(file)) {
             io::resolveMtl(entry.second, reading);

@@ -18,7 +18,9 @@ find_package(DCMTK REQUIRED CONFIG GLOBAL)
 pkg_check_modules(dicom_codecs REQUIRED IMPORTED_TARGET charls libopenjp2)
 file(GLOB module_sources CONFIGURE_DEPENDS dicom/module/*.cpp)
 set_source_files_properties(${module_sources} TARGET_DIRECTORY lamina PROPERTIES HEADER_FILE_ONLY ON)
-add_library(lamina_dicom MODULE ${module_sources} ../base/error.cpp)
+# These are in the library too, where the tests and the fuzzer reach them.
+file(GLOB shared_sources CONFIGURE_DEPENDS dicom/jpeg2000/*.cpp ../base/error.cpp)
+add_library(lamina_dicom MODULE ${module_sources} ${shared_sources})
 set_target_properties(lamina_dicom PROPERTIES
   PREFIX "" OUTPUT_NAME lamina-dicom LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
   CXX_VISIBILITY_PRESET hidden)

@@ -1,3 +1,4 @@
+#include "io/jpeg2000_file.hpp"
 #include "io/reader_test.hpp"
 
 #include <charls/charls.h>
@@ -11,7 +12,6 @@
 #include <dcmtk/dcmdata/dcrleerg.h>
 #include <dcmtk/dcmjpeg/djencode.h>
 #include <fmt/core.h>
-#include <openjpeg.h>
 
 #include <map>
 
@@ -23,24 +23,10 @@ using Fields = std::map<std::string, std::string>;
 using Pixels = std::vector<std::uint16_t>;
 
 std::string jpeg2000(std::span<const std::uint16_t> pixels, unsigned columns) {
-    const auto rows = static_cast<unsigned>(pixels.size() / columns);
-    opj_image_cmptparm_t shape{};
-    shape.dx = shape.dy = 1, shape.w = columns, shape.h = rows, shape.prec = 16;
-    const std::shared_ptr<opj_image_t> image(opj_image_create(1, &shape, OPJ_CLRSPC_GRAY),
-                                             opj_image_destroy);
-    image->x1 = columns, image->y1 = rows;
-    std::ranges::copy(pixels, image->comps[0].data);
-    opj_cparameters_t lossless;
-    opj_set_default_encoder_parameters(&lossless);
-    lossless.numresolution = 1;
-    const Folder folder;
-    const std::shared_ptr<opj_codec_t> codec(opj_create_compress(OPJ_CODEC_J2K), opj_destroy_codec);
-    opj_stream_t* stream = opj_stream_create_default_file_stream((folder / "a").c_str(), OPJ_FALSE);
-    EXPECT_TRUE(opj_setup_encoder(codec.get(), &lossless, image.get()) &&
-                opj_start_compress(codec.get(), image.get(), stream) &&
-                opj_encode(codec.get(), stream) && opj_end_compress(codec.get(), stream));
-    opj_stream_destroy(stream);
-    return folder.read("a");
+    Jpeg2000File file({pixels.begin(), pixels.end()}, columns);
+    // With an odd first pixel it is of a kind that is left to OpenJPEG.
+    file.options.mode = pixels[0] % 2;
+    return file.encode();
 }
 
 /// DCMTK's own encoder writes faulty streams for noise of 16 bits.

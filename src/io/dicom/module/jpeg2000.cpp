@@ -1,3 +1,4 @@
+#include "io/dicom/jpeg2000/plain_picture.hpp"
 #include "io/dicom/module/codecs.hpp"
 
 #include <lamina/error.hpp>
@@ -35,10 +36,19 @@ struct CodeStream {
     }
 };
 
-} // namespace
+void storeChannel(const std::int32_t* values, std::size_t channel, FrameShape shape,
+                  std::span<std::byte> target) {
+    const std::size_t pixels = shape.columns * shape.rows;
+    const std::size_t width = target.size() / pixels / shape.samples;
+    for (std::size_t i = 0; i < pixels && values != nullptr; ++i) {
+        std::byte* sample = &target[((i * shape.samples) + channel) * width];
+        // The usual width is spelt out, so that it is a move and not a call.
+        width == 2 ? std::memcpy(sample, &values[i], 2) : std::memcpy(sample, &values[i], width);
+    }
+}
 
-void decodeJpeg2000(std::span<const std::byte> packed, FrameShape shape,
-                    std::span<std::byte> target) {
+void decodeWithOpenJpeg(std::span<const std::byte> packed, FrameShape shape,
+                        std::span<std::byte> target) {
     CodeStream source{packed};
     const std::shared_ptr<opj_stream_t> stream(opj_stream_create(1 << 16, OPJ_TRUE),
                                                opj_stream_destroy);
@@ -68,13 +78,21 @@ void decodeJpeg2000(std::span<const std::byte> packed, FrameShape shape,
     if (!opened || !fits() || opj_decode(codec.get(), stream.get(), image) == 0 || !fits()) {
         throw Error("its JPEG 2000 data is corrupt, or unlike its header");
     }
-    const std::size_t pixels = shape.columns * shape.rows;
-    const std::size_t width = target.size() / pixels / shape.samples;
-    for (std::size_t sample = 0; sample < shape.samples; ++sample) {
-        const OPJ_INT32* values = image->comps[sample].data;
-        for (std::size_t i = 0; i < pixels && values != nullptr; ++i) {
-            std::memcpy(&target[((i * shape.samples) + sample) * width], &values[i], width);
-        }
+    for (std::size_t channel = 0; channel < shape.samples; ++channel) {
+        storeChannel(image->comps[channel].data, channel, shape, target);
+    }
+}
+
+} // namespace
+
+void decodeJpeg2000(std::span<const std::byte> packed, FrameShape shape,
+                    std::span<std::byte> target) {
+    const auto plain = shape.samples == 1 ? jpeg2000::decodePlain(packed, shape.columns, shape.rows)
+                                          : std::nullopt;
+    if (plain) {
+        storeChannel(plain->data(), 0, shape, target);
+    } else {
+        decodeWithOpenJpeg(packed, shape, target);
     }
 }
 
