@@ -1,6 +1,7 @@
 // libFuzzer's entry points. `--target=ply` opens each input as a file with that extension.
 
 #include "base/byte_order.hpp"
+#include "io/deflate/parallel_inflate.hpp"
 #include "io/dicom/jpeg2000/code_stream.hpp"
 #include "io/dicom/jpeg2000/plain_picture.hpp"
 #include "io/formats.hpp"
@@ -8,6 +9,7 @@
 #include "io/transfer/slicer_vp.hpp"
 
 #include <isa-l/crc.h>
+#include <zlib.h>
 
 #include <cstdlib>
 
@@ -51,6 +53,26 @@ void use(const Object& object) {
     }
 }
 
+/// Whatever zlib makes of deflate data, the pieces must make the same of it.
+void compareWithZlib(std::span<const std::byte> packed) {
+    std::vector<std::byte> expected(1 << 16);
+    z_stream stream{};
+    inflateInit2(&stream, -15);
+    // NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast): zlib only reads it
+    stream.next_in = reinterpret_cast<Bytef*>(const_cast<std::byte*>(packed.data()));
+    stream.avail_in = static_cast<uInt>(packed.size());
+    stream.next_out = reinterpret_cast<Bytef*>(expected.data());
+    stream.avail_out = static_cast<uInt>(expected.size());
+    const bool whole = inflate(&stream, Z_FINISH) == Z_STREAM_END;
+    expected.resize(stream.total_out);
+    inflateEnd(&stream);
+    std::vector<std::byte> found(expected.size());
+    const auto rest = io::deflate::inflateInParallel(packed, found, 200, [](auto) {});
+    if (whole && (!rest || rest->size() != stream.avail_in || found != expected)) {
+        std::abort();
+    }
+}
+
 void open(const io::File& file) {
     const LoadControl control{.onWarning = [](const std::string& line) {
         if (printable(line) != line) {
@@ -60,6 +82,8 @@ void open(const io::File& file) {
     io::Reading reading({}, control);
     if (target() == "vp") {
         io::readSlicerVp(file.text());
+    } else if (target() == "deflate") {
+        compareWithZlib(file.bytes);
     } else if (target() == "j2k") {
         // In a DICOM file the size is known, and has been checked, beforehand.
         const auto stream = io::jpeg2000::readPlainStream(file.bytes);

@@ -1,5 +1,5 @@
 # Each target is the extension under which the fuzzer's input is opened.
-FUZZ_TARGETS ?= obj mtl ply stl wrl gltf glb nrrd mha nii raw tif png dcm j2k zip vp
+FUZZ_TARGETS ?= obj mtl ply stl wrl gltf glb nrrd mha nii raw tif png dcm j2k deflate zip vp
 FUZZ_SECONDS ?= 600
 FUZZ_BUILD = $(BUILD)-fuzz
 

@@ -20,12 +20,6 @@ namespace {
 
 constexpr std::size_t largePage = std::size_t{2} << 20;
 
-void adviseLargePages(void* data, std::size_t bytes, int advice) {
-    if (std::align(largePage, largePage, data, bytes) != nullptr) {
-        madvise(data, bytes / largePage * largePage, advice);
-    }
-}
-
 double usableMemory() {
     const double installed =
         static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
@@ -69,11 +63,9 @@ void requireMemory(double bytes, std::string_view what) {
 }
 
 void preferLargePages(void* data, std::size_t bytes) {
-    adviseLargePages(data, bytes, MADV_HUGEPAGE);
-}
-
-void discardPages(std::span<std::byte> part) {
-    adviseLargePages(part.data(), part.size(), MADV_DONTNEED);
+    if (std::align(largePage, largePage, data, bytes) != nullptr) {
+        madvise(data, bytes / largePage * largePage, MADV_HUGEPAGE);
+    }
 }
 
 std::shared_ptr<void> allocate(std::size_t bytes) {

@@ -21,9 +21,6 @@ void requireMemory(double bytes, std::string_view what);
 /// Asks for large pages, which make the first touch of a big block several times cheaper.
 void preferLargePages(void* data, std::size_t bytes);
 
-/// Gives back the memory of a part of a block whose contents are no longer needed.
-void discardPages(std::span<std::byte> part);
-
 /// Uninitialised memory, aligned for any vector.
 std::shared_ptr<void> allocate(std::size_t bytes);
 

@@ -55,10 +55,12 @@ void parallelOrdered(std::size_t count, std::size_t slots,
     };
     const auto take = [&](std::size_t item) { consume(item, item % slots); };
     using Mode = tbb::filter_mode;
-    tbb::parallel_pipeline(slots,
-                           tbb::make_filter<void, std::size_t>(Mode::serial_in_order, issue) &
-                               tbb::make_filter<std::size_t, std::size_t>(Mode::parallel, make) &
-                               tbb::make_filter<std::size_t, void>(Mode::serial_in_order, take));
+    tbb::this_task_arena::isolate([&] {
+        tbb::parallel_pipeline(
+            slots, tbb::make_filter<void, std::size_t>(Mode::serial_in_order, issue) &
+                       tbb::make_filter<std::size_t, std::size_t>(Mode::parallel, make) &
+                       tbb::make_filter<std::size_t, void>(Mode::serial_in_order, take));
+    });
 }
 
 struct BackgroundTasks::Group : tbb::task_group {};

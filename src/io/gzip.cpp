@@ -1,18 +1,25 @@
 #include "io/gzip.hpp"
 
-#include "base/memory.hpp"
+#include "base/byte_order.hpp"
 #include "base/text.hpp"
+#include "io/deflate/parallel_inflate.hpp"
 #include "io/limits.hpp"
 
 #include <lamina/error.hpp>
 
 #include <fmt/core.h>
+#include <isa-l/crc.h>
 #include <isa-l/igzip_lib.h>
 
 #include <algorithm>
 
 namespace lamina::io {
 namespace {
+
+std::uint8_t* forIsal(const std::byte* bytes) {
+    // NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast): ISA-L does not write to its input
+    return reinterpret_cast<std::uint8_t*>(const_cast<std::byte*>(bytes));
+}
 
 class Inflater {
 public:
@@ -56,10 +63,9 @@ public:
             }
             const auto offered = static_cast<std::uint32_t>(std::min(rest_.size(), step));
             const auto room = static_cast<std::uint32_t>(std::min(target.size() - done, 4 * step));
-            // NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast): ISA-L only reads it
-            state_->next_in = reinterpret_cast<std::uint8_t*>(const_cast<std::byte*>(rest_.data()));
+            state_->next_in = forIsal(rest_.data());
             state_->avail_in = offered;
-            state_->next_out = reinterpret_cast<std::uint8_t*>(&target[done]);
+            state_->next_out = forIsal(&target[done]);
             state_->avail_out = room;
             if (isal_inflate(state_.get()) != ISAL_DECOMP_OK) {
                 throw Error(fmt::format("the compressed data is corrupt, near its byte {}", used_));
@@ -88,6 +94,42 @@ private:
     std::unique_ptr<inflate_state> state_ = std::make_unique<inflate_state>();
 };
 
+/// Empty if the header is faulty.
+std::span<const std::byte> afterHeader(std::span<const std::byte> packed) {
+    const auto state = std::make_unique<inflate_state>();
+    isal_inflate_init(state.get());
+    state->next_in = forIsal(packed.data());
+    state->avail_in = static_cast<std::uint32_t>(std::min<std::size_t>(packed.size(), 1 << 20));
+    isal_gzip_header gzip{};
+    isal_zlib_header zlib{};
+    const int status = isGzip(packed) ? isal_read_gzip_header(state.get(), &gzip)
+                                      : isal_read_zlib_header(state.get(), &zlib);
+    return packed.subspan(status == ISAL_DECOMP_OK
+                              ? static_cast<std::size_t>(state->next_in - forIsal(packed.data()))
+                              : packed.size());
+}
+
+/// False unless threads are worth it, and the stream is one member of just that size with the
+/// right checksum. An Inflater can then read it, or say what is wrong.
+bool filledByThreads(std::span<const std::byte> packed, std::span<std::byte> target) {
+    const auto pieceSize = deflate::pieceSizeFor(packed.size(), target.size());
+    if (!pieceSize) {
+        return false;
+    }
+    const bool gzip = isGzip(packed);
+    std::uint32_t checksum = gzip ? 0 : 1;
+    const auto trailer = deflate::inflateInParallel(
+        afterHeader(packed), target, *pieceSize, [&](std::span<const std::byte> run) {
+            checksum =
+                (gzip ? crc32_gzip_refl : isal_adler32)(checksum, forIsal(run.data()), run.size());
+        });
+    if (!trailer || trailer->size() < (gzip ? 8 : 4) || isGzip(trailer->subspan(gzip ? 8 : 4))) {
+        return false;
+    }
+    return loadOrdered<std::uint32_t>(trailer->data(), !gzip) == checksum &&
+           (!gzip || loadUnaligned<std::uint32_t>(&(*trailer)[4]) == std::uint32_t(target.size()));
+}
+
 } // namespace
 
 std::filesystem::path withoutGzSuffix(const std::filesystem::path& path) {
@@ -96,11 +138,16 @@ std::filesystem::path withoutGzSuffix(const std::filesystem::path& path) {
 
 void inflateInto(std::span<const std::byte> packed, std::span<std::byte> target, std::size_t before,
                  std::size_t after) {
-    Inflater(packed).fill(target, before, after);
+    if (before + after > 0 || !filledByThreads(packed, target)) {
+        Inflater(packed).fill(target, before, after);
+    }
 }
 
 void inflateBareInto(std::span<const std::byte> packed, std::span<std::byte> target) {
-    Inflater(packed, true).fill(target, 0, 0);
+    const auto pieceSize = deflate::pieceSizeFor(packed.size(), target.size());
+    if (!pieceSize || !deflate::inflateInParallel(packed, target, *pieceSize, [](auto) {})) {
+        Inflater(packed, true).fill(target, 0, 0);
+    }
 }
 
 void inflateRecords(std::span<const std::byte> packed, std::size_t size, std::size_t count,
@@ -129,6 +176,9 @@ Bytes gunzip(std::span<const std::byte> packed) {
     const std::size_t stated =
         packed.size() < 4 ? 0 : loadUnaligned<std::uint32_t>(packed.last(4).data());
     const Buffer<std::byte> guess(std::min(stated, usualRatio * packed.size()));
+    if (filledByThreads(packed, guess)) {
+        return guess.share();
+    }
     Inflater inflater(packed);
     const std::size_t found = inflater.read(guess);
     // What the guess leaves over is counted before it gets any memory.

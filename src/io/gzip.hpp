@@ -13,7 +13,8 @@ inline bool isGzip(std::span<const std::byte> bytes) {
 std::filesystem::path withoutGzSuffix(const std::filesystem::path& path);
 
 /// Fills `target` from a gzip or zlib stream of any number of members. The `before` and `after`
-/// bytes around it are checked and dropped. Throws Error if the stream is corrupt or holds less.
+/// bytes around it are checked and dropped; without them, all threads help. Throws Error if the
+/// stream is corrupt or holds less.
 void inflateInto(std::span<const std::byte> packed, std::span<std::byte> target,
                  std::size_t before = 0, std::size_t after = 0);
 

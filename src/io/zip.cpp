@@ -38,7 +38,7 @@ public:
         if (member.comp_method != ZIP_CM_DEFLATE || most < member.size) {
             return copy(member.index, std::min(most, member.size), 0, most >= member.size);
         }
-        // ISA-L is twice as fast as libzip's zlib, and needs no lock.
+        // This is several times as fast as libzip's zlib, and needs no lock.
         checkExpansion(member.comp_size, static_cast<double>(member.size));
         const Buffer<std::byte> contents(member.size);
         inflateBareInto(copy(member.index, member.comp_size, ZIP_FL_COMPRESSED, true), contents);

@@ -29,21 +29,23 @@ namespace {
 
 /// Low above high if no value is finite.
 template <class Voxels> glm::dvec2 finiteRange(Voxels voxels, std::size_t first, std::size_t end) {
-    using Value = typename Voxels::Value;
+    // Every x86-64 has vector minima of signed 16-bit values, but not of unsigned ones.
+    constexpr int shift = std::is_same_v<typename Voxels::Value, std::uint16_t> ? 1 << 15 : 0;
+    using Value = std::conditional_t<shift != 0, std::int16_t, typename Voxels::Value>;
     Value low = std::numeric_limits<Value>::max();
     Value high = std::numeric_limits<Value>::lowest();
     for (std::size_t i = first; i < end; ++i) {
-        const Value value = voxels[i];
+        const auto value = static_cast<Value>(voxels[i] - shift);
         if (std::is_integral_v<Value> || std::isfinite(value)) {
             low = std::min(low, value);
             high = std::max(high, value);
         }
     }
-    return {low, high};
+    return {low + shift, high + shift};
 }
 
 glm::dvec2 realRange(const VolumeData& data) {
-    const auto runs = mapRuns(data.voxelCount(), 1 << 20, [&](std::size_t first, std::size_t end) {
+    const auto runs = mapRuns(data.voxelCount(), 1 << 17, [&](std::size_t first, std::size_t end) {
         return visitVoxels(data, [&](auto voxels) { return finiteRange(voxels, first, end); });
     });
     glm::dvec2 range = runs.front();

@@ -2,7 +2,6 @@
 
 #include "base/text.hpp"
 #include "io/gzip.hpp"
-#include "io/parallel_inflate.hpp"
 #include "io/text_file.hpp"
 #include "io/volume/voxel_bytes.hpp"
 #include "scene/voxels.hpp"
@@ -132,12 +131,10 @@ void keepPayloads(StoredArray& array) {
 Bytes inflateRange(const Bytes& packed, std::size_t before, std::size_t size, std::size_t after) {
     requireMemory(static_cast<double>(size), "the volume");
     // Threads need room for the whole stream, which is fine if the rest is just a header.
-    const std::size_t pieces = before + after <= size / 64 ? inflatePieces(packed.size()) : 1;
-    if (pieces > 1) {
+    if (before + after <= size / 64) {
         const Buffer<std::byte> whole(before + size + after);
-        if (inflateInParallel(packed, whole, pieces)) {
-            return whole.share().slice(before, size);
-        }
+        inflateInto(packed, whole);
+        return whole.share().slice(before, size);
     }
     const Buffer<std::byte> range(size);
     inflateInto(packed, range, before, after);
