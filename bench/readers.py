@@ -24,7 +24,7 @@ from typing import Any, TypeVar
 SCALES = (1, 10)
 COLUMNS, ROWS = 500, 100  # Quads of the surface at scale 1, two triangles each.
 SIDE, SLICES = 256, 40  # Voxels of the volume at scale 1.
-MOST_RUNS, ENOUGH_SECONDS = 9, 1.0
+MOST_RUNS, ENOUGH_SECONDS = 40, 1.0
 
 T = TypeVar("T")
 Writer = Callable[[Path, int], None]

@@ -24,7 +24,7 @@ double secondsToRead(const std::filesystem::path& path) {
 int main(int argc, char** argv) {
     try {
         // As often as readers.py runs a peer.
-        constexpr int mostRuns = 9;
+        constexpr int mostRuns = 40;
         constexpr double enoughSeconds = 1;
         const std::vector<std::string> arguments(argv, argv + argc);
         double best = secondsToRead(arguments.at(1));
