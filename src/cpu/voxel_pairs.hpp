@@ -20,8 +20,8 @@ struct CellBatch {
 };
 
 /// Two voxels that are neighbours along x, for each sample. Packed ones share a word, as they are
-/// stored; others take two floats.
-struct alignas(64) Pairs : std::array<std::int32_t, 2 * batchSamples> {};
+/// stored; others take two floats. The surplus keeps a row of these out of each other's cache sets.
+struct alignas(64) Pairs : std::array<std::int32_t, (2 * batchSamples) + 48> {};
 
 /// The width of a voxel in a packed pair, or 0 if this volume's pairs are floats.
 int packedBits(const VolumeData& volume);
