@@ -107,7 +107,7 @@ private:
         unsigned rank = 0;
         unsigned shorter = 0;
         for (unsigned length = 1; length < 16; ++length, bits >>= 1) {
-            rank = (2 * rank) + (bits & 1);
+            rank = (2 * rank) + static_cast<unsigned>(bits & 1);
             if (rank < counts_[length]) {
                 return sorted_[shorter + rank];
             }
