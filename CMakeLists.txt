@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(lamina VERSION 0.1.0 DESCRIPTION "The fastest way to see a 3D scan" LANGUAGES CXX)
 
 option(LAMINA_TESTS "Build the tests" OFF)
@@ -7,16 +7,20 @@ option(LAMINA_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitiz
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
-set(CMAKE_CXX_STANDARD 20)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "Lamina needs GCC 16 or later, and this is ${CMAKE_CXX_COMPILER_VERSION}")
+endif()
+set(CMAKE_CXX_STANDARD 23)
+# There are no modules, and scanning for them would preprocess each file twice.
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -fno-math-errno)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
-  # GCC 12 raises these wrongly inside std::string, std::optional and std::variant, and the last
-  # for sources that are compiled by folder.
-  add_compile_options(-Wno-maybe-uninitialized -Wno-restrict -Wno-stringop-overflow -Wno-subobject-linkage)
+  # GCC raises these wrongly: inside std::variant, and for sources that are compiled by folder.
+  add_compile_options(-Wno-maybe-uninitialized -Wno-subobject-linkage)
 endif()
 if(LAMINA_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
@@ -28,7 +32,6 @@ include(cmake/unity.cmake)
 
 find_package(PkgConfig REQUIRED)
 set(CMAKE_FIND_PACKAGE_TARGETS_GLOBAL ${PROJECT_IS_TOP_LEVEL})
-find_package(fmt REQUIRED)
 find_package(glm REQUIRED)
 
 # What plain `make` builds.

@@ -66,13 +66,13 @@ $(CHECKERS)/bin/ruff:
 
 format:
 	@tools/setup lint
-	@clang-format-19 -i $(SOURCES)
+	@clang-format-22 -i $(SOURCES)
 	@test ! -x $(CHECKERS)/bin/ruff || $(CHECKERS)/bin/ruff format --quiet $(SCRIPTS)
 
 # Needs the build folder of `make test`.
 lint: | $(CHECKERS)/bin/ruff
 	@tools/setup lint
-	@clang-format-19 --dry-run --Werror $(SOURCES)
+	@clang-format-22 --dry-run --Werror $(SOURCES)
 	$(CHECKERS)/bin/ruff format --check $(SCRIPTS)
 	$(CHECKERS)/bin/ruff check $(SCRIPTS)
 	$(CHECKERS)/bin/mypy $(SCRIPTS)

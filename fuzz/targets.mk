@@ -20,7 +20,7 @@ fuzz:
 	@tools/setup build test fuzz
 	@$(call compile,lamina_tests)
 	LAMINA_FUZZ_CORPUS=$(abspath $(FUZZ_BUILD))/corpus $(BUILD)/lamina_tests --gtest_brief=1
-	cmake -S . -B $(FUZZ_BUILD) -G Ninja --log-level=WARNING -DCMAKE_UNITY_BUILD=$(UNITY) -DCMAKE_CXX_COMPILER=clang++-19 \
+	cmake -S . -B $(FUZZ_BUILD) -G Ninja --log-level=WARNING -DCMAKE_UNITY_BUILD=$(UNITY) -DCMAKE_CXX_COMPILER=clang++-22 \
 	    -DCMAKE_CXX_FLAGS_RELEASE='-O1 -g1' -DLAMINA_SANITIZE=ON -DLAMINA_FUZZ=ON
 	cmake --build $(FUZZ_BUILD) --target lamina_fuzz
 	@$(foreach target,$(FUZZ_TARGETS),{ echo '"0"'; grep -ohE '"[[:alnum:]_<>#=.:-]{2,40}"' \

@@ -1,8 +1,8 @@
 add_library(lamina STATIC)
 add_library(lamina::lamina ALIAS lamina)
-target_compile_features(lamina PUBLIC cxx_std_20)
+target_compile_features(lamina PUBLIC cxx_std_23)
 target_include_directories(lamina PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE .)
-target_link_libraries(lamina PUBLIC glm::glm PRIVATE fmt::fmt)
+target_link_libraries(lamina PUBLIC glm::glm)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 target_sources(lamina PRIVATE ${sources})

@@ -5,7 +5,7 @@ list(FILTER sources EXCLUDE REGEX "/tests/(package|viewer|vtk)/")
 add_executable(lamina_tests ${sources})
 compile_by_folder(lamina_tests)
 target_include_directories(lamina_tests PRIVATE . ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(lamina_tests PRIVATE lamina::lamina fmt::fmt GTest::gmock_main)
+target_link_libraries(lamina_tests PRIVATE lamina::lamina GTest::gmock_main)
 # Tests compile slowly when optimised, and their time is spent in the library.
 target_compile_options(lamina_tests PRIVATE -O0)
 

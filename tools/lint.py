@@ -38,7 +38,7 @@ def sources_of(compiled: Path) -> list[Path]:
 
 def check(unit: Path, flags: tuple[str, ...]) -> bool:
     # The analyser only enters included files if the unit's name contains "UnifiedSource".
-    command = ["clang-tidy-19", "--quiet", f"--config-file={ROOT / '.clang-tidy'}", str(unit)]
+    command = ["clang-tidy-22", "--quiet", f"--config-file={ROOT / '.clang-tidy'}", str(unit)]
     result = subprocess.run([*command, "--", *flags], capture_output=True, text=True, check=False)
     if result.returncode != 0:
         print(result.stdout or result.stderr, flush=True)

@@ -9,5 +9,5 @@ set_target_properties(lamina_cli PROPERTIES OUTPUT_NAME lamina)
 target_include_directories(lamina_cli PRIVATE .)
 target_compile_definitions(lamina_cli PRIVATE LAMINA_VERSION="${PROJECT_VERSION}")
 target_link_libraries(lamina_cli PRIVATE
-  lamina::lamina fmt::fmt CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads)
+  lamina::lamina CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads)
 add_dependencies(programs lamina_cli)

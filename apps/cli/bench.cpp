@@ -1,10 +1,10 @@
 #include "input.hpp"
 #include "output.hpp"
 
-#include <fmt/core.h>
-
 #include <chrono>
+#include <format>
 #include <fstream>
+#include <print>
 
 namespace lamina::cli {
 namespace {
@@ -49,7 +49,7 @@ void runBench(const Request& request, int frames) {
         renderer.render(scene);
     }
     const std::string frameMs =
-        frames > 0 ? fmt::format("{:.3f}", 1000 * (seconds() - turnStarted) / frames) : "null";
+        frames > 0 ? std::format("{:.3f}", 1000 * (seconds() - turnStarted) / frames) : "null";
 
     if (!request.output.empty()) {
         writeStill(request, first);
@@ -57,15 +57,15 @@ void runBench(const Request& request, int frames) {
     printWarnings(input.warnings);
     const char* backend = renderer.info().backend == Backend::Gl ? "gl" : "cpu";
     if (request.json) {
-        fmt::print(
+        std::print(
             R"({{"backend": "{}", "load_s": {:.4f}, "first_image_s": {:.4f}, "frame_ms": {}, "peak_mb": {}}})"
             "\n",
             backend, loaded, shown, frameMs, peakMegabytes());
     } else {
-        fmt::print("back end       {} ({})\nloaded         {:.3f} s\nfirst picture  {:.3f} "
+        std::print("back end       {} ({})\nloaded         {:.3f} s\nfirst picture  {:.3f} "
                    "s\n{}peak memory    {} MB\n",
                    backend, printable(renderer.info().renderer), loaded, shown,
-                   frames > 0 ? fmt::format("each frame     {} ms\n", frameMs) : "",
+                   frames > 0 ? std::format("each frame     {} ms\n", frameMs) : "",
                    peakMegabytes());
     }
 }

@@ -1,9 +1,10 @@
 #include "input.hpp"
 
-#include <fmt/core.h>
 #include <glm/gtc/matrix_access.hpp>
 #include <nlohmann/json.hpp>
 
+#include <format>
+#include <print>
 #include <set>
 
 namespace lamina::cli {
@@ -96,11 +97,11 @@ std::string inWords(const Json& value) {
                     (value[i].is_array() ? "(" + inWords(value[i]) + ")" : inWords(value[i]));
         }
         return value.size() > mostShown
-                   ? fmt::format("{} and {} more", text, value.size() - mostShown)
+                   ? std::format("{} and {} more", text, value.size() - mostShown)
                    : text;
     }
     if (value.is_number_float()) {
-        return fmt::format("{:.{}g}", value.get<double>(),
+        return std::format("{:.{}g}", value.get<double>(),
                            std::abs(value.get<double>()) < 1e4 ? 6 : 10);
     }
     if (value.is_null()) {
@@ -111,10 +112,10 @@ std::string inWords(const Json& value) {
 
 void printEntries(const Json& entries) {
     for (const Json& entry : entries) {
-        fmt::print("{}\n", inWords(entry["name"]));
+        std::println("{}", inWords(entry["name"]));
         for (const auto& fact : entry.items()) {
             if (fact.key() != "name") {
-                fmt::print("  {:<17}{}\n", fact.key(), inWords(fact.value()));
+                std::println("  {:<17}{}", fact.key(), inWords(fact.value()));
             }
         }
     }
@@ -124,7 +125,7 @@ void printEntries(const Json& entries) {
 
 void runInfo(const Request& request, const InfoRequest& info) {
     if (info.schema) {
-        fmt::print("{}", sceneSchema());
+        std::print("{}", sceneSchema());
         return;
     }
     if (request.files.empty() && !info.presets && !info.backends) {
@@ -144,13 +145,13 @@ void runInfo(const Request& request, const InfoRequest& info) {
         report["presets"].push_back({{"name", preset.name}, {"description", preset.description}});
     }
     if (request.json) {
-        fmt::print("{}\n", report.dump());
+        std::println("{}", report.dump());
         return;
     }
     printEntries(report["objects"]);
     printEntries(report["backends"]);
     for (const Json& preset : report["presets"]) {
-        fmt::print("{:<16}{}\n", inWords(preset["name"]), inWords(preset["description"]));
+        std::println("{:<16}{}", inWords(preset["name"]), inWords(preset["description"]));
     }
 }
 

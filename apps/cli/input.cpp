@@ -1,8 +1,7 @@
 #include "input.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <print>
 
 namespace lamina::cli {
 
@@ -47,7 +46,7 @@ std::string causeOf(const std::exception& failure) {
 
 void printWarnings(std::span<const std::string> warnings) {
     for (const std::string& warning : warnings) {
-        fmt::print(stderr, "lamina: warning: {}\n", warning);
+        std::println(stderr, "lamina: warning: {}", warning);
     }
 }
 

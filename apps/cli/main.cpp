@@ -2,10 +2,11 @@
 #include "input.hpp"
 
 #include <CLI/CLI.hpp>
-#include <fmt/core.h>
 #include <glm/gtc/type_ptr.hpp>
 
 #include <cstdio>
+#include <format>
+#include <print>
 
 namespace lamina::cli {
 namespace {
@@ -211,17 +212,17 @@ ExitStatus run(int argc, char** argv) {
         app.exit(helpOrVersion);
         return Done;
     } catch (const CLI::ParseError& error) {
-        throw OptionError(fmt::format("{}; see lamina --help", error.what()));
+        throw OptionError(std::format("{}; see lamina --help", error.what()));
     }
     if (app.get_subcommands().empty()) {
-        fmt::print(stderr, "{}", app.help());
+        std::print(stderr, "{}", app.help());
         throw OptionError("a command is needed");
     }
     return status;
 }
 
 int report(const char* cause, ExitStatus status) {
-    // fmt would throw if standard error were closed.
+    // std::print would throw if standard error were closed.
     static_cast<void>(std::fprintf(stderr, "lamina: %s\n", cause));
     return status;
 }

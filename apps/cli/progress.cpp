@@ -1,8 +1,7 @@
 #include "progress.hpp"
 
-#include <fmt/core.h>
-
 #include <cstdio>
+#include <print>
 
 #include <unistd.h>
 
@@ -13,7 +12,7 @@ ProgressLine::ProgressLine(bool wanted) : visible_(wanted && isatty(STDERR_FILEN
 void ProgressLine::show(double share, std::string_view text) const {
     constexpr int width = 24;
     if (visible_) {
-        fmt::print(stderr, "\r[{:<{}}] {:3.0f}% {}\033[K",
+        std::print(stderr, "\r[{:<{}}] {:3.0f}% {}\033[K",
                    std::string(static_cast<std::size_t>(share * width), '#'), width, 100 * share,
                    text);
     }

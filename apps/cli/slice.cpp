@@ -17,7 +17,7 @@ glm::dvec3 normalOf(const std::string& plane) {
     if (named.contains(plane)) {
         return named.at(plane);
     }
-    const glm::dvec3 normal = plane.find(',') == std::string::npos
+    const glm::dvec3 normal = !plane.contains(',')
                                   ? glm::dvec3(0)
                                   : glm::make_vec3(parseNumbers("plane", plane, 3).data());
     if (normal == glm::dvec3(0)) {
@@ -28,7 +28,7 @@ glm::dvec3 normalOf(const std::string& plane) {
 }
 
 bool hasOption(const Request& request, std::string_view name) {
-    return std::ranges::count(request.options, name, &OptionValues::value_type::first) != 0;
+    return std::ranges::contains(request.options, name, &OptionValues::value_type::first);
 }
 
 /// Fused volumes are in different units, so --window is for the first and --tf for the others.

@@ -1,12 +1,12 @@
 #include "commands.hpp"
 
-#include <fmt/core.h>
-
 #include <unistd.h>
 
 #include <array>
 #include <cerrno>
 #include <cstring>
+#include <format>
+#include <utility>
 
 namespace lamina::cli {
 
@@ -17,10 +17,10 @@ void runView(const Request& request) {
     constexpr std::array backends{"auto", "cpu", "gl"};
     std::vector<std::string> words{
         viewer,
-        fmt::format("--backend={}", backends.at(static_cast<std::size_t>(request.engine.backend))),
-        fmt::format("--threads={}", request.engine.threads)};
+        std::format("--backend={}", backends.at(std::to_underlying(request.engine.backend))),
+        std::format("--threads={}", request.engine.threads)};
     for (const auto& [name, value] : request.options) {
-        words.push_back(fmt::format("--{}={}", name, value));
+        words.push_back(std::format("--{}={}", name, value));
     }
     words.emplace_back("--");
     words.insert(words.end(), request.files.begin(), request.files.end());
@@ -31,7 +31,7 @@ void runView(const Request& request) {
     }
     execv(arguments.front(), arguments.data());
     throw Error(viewer,
-                fmt::format("{}. The viewer is built where Qt 6 is found; lamina render FILE -o "
+                std::format("{}. The viewer is built where Qt 6 is found; lamina render FILE -o "
                             "picture.png needs neither it nor a display",
                             std::strerror(errno)));
 }

@@ -57,7 +57,7 @@ void Opener::run(const QString& title, Load load, Worker::OnFailure failed) {
                   .onFile = [&](const std::filesystem::path& file) { read.push_back(file); },
                   .expectedPixels = 1.5 * size.width() * size.height()});
         return [this, outcome, warnings, read] {
-            workspace_->inputs.insert(read.begin(), read.end());
+            workspace_->inputs.insert_range(read);
             host_.warn(warnings);
             outcome();
         };
@@ -103,7 +103,7 @@ void Opener::adopt(const Request& request, const Scene& scene) {
         browsed_ = current_ = request.files.front();
         const bool sized =
             scene.resolution != Scene().resolution ||
-            std::ranges::count(options_, "resolution", &OptionValues::value_type::first) != 0;
+            std::ranges::contains(options_, "resolution", &OptionValues::value_type::first);
         workspace_->pictureSize = sized ? std::optional(scene.resolution) : std::nullopt;
         document.reset(scene);
     }

@@ -6,6 +6,7 @@
 
 #include <array>
 #include <cstring>
+#include <utility>
 
 namespace lamina::vtk {
 namespace {
@@ -16,7 +17,7 @@ vtkSmartPointer<vtkImageData> storedValues(const VolumeData& volume) {
                                VTK_FLOAT,         VTK_DOUBLE,       VTK_UNSIGNED_CHAR};
     auto image = vtkSmartPointer<vtkImageData>::New();
     image->SetDimensions(volume.size.x, volume.size.y, volume.size.z);
-    image->AllocateScalars(types.at(static_cast<std::size_t>(volume.type)),
+    image->AllocateScalars(types.at(std::to_underlying(volume.type)),
                            volume.type == VoxelType::Rgb8 ? 3 : 1);
     std::memcpy(image->GetScalarPointer(), volume.voxels.data(), volume.voxels.size());
     return image;

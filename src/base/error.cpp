@@ -1,10 +1,9 @@
 #include <lamina/error.hpp>
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <format>
 
 namespace lamina {
 namespace {
@@ -42,7 +41,7 @@ std::string printable(std::string_view text) {
     while (!text.empty()) {
         const std::size_t length = printableLength(text);
         if (length == 0) {
-            result += fmt::format("\\x{:02x}", static_cast<unsigned char>(text[0]));
+            result += std::format("\\x{:02x}", static_cast<unsigned char>(text[0]));
         }
         result += text.substr(0, length);
         text.remove_prefix(std::max<std::size_t>(length, 1));
@@ -53,7 +52,7 @@ std::string printable(std::string_view text) {
 Error::Error(std::string_view message) : std::runtime_error(printable(message)) {}
 
 Error::Error(const std::filesystem::path& file, std::string_view message)
-    : Error(fmt::format("{}: {}", file.string(), message)) {}
+    : Error(std::format("{}: {}", file.string(), message)) {}
 
 Cancelled::Cancelled() : Error("cancelled") {}
 

@@ -4,10 +4,9 @@
 
 #include <lamina/error.hpp>
 
-#include <fmt/core.h>
-
 #include <cstdint>
 #include <cstdlib>
+#include <format>
 #include <fstream>
 #include <limits>
 #include <new>
@@ -38,7 +37,7 @@ double controlGroupLimit(const std::string& membership, const std::string& mount
             continue;
         }
         const char* name = fields[1].empty() ? "memory.max" : "memory.limit_in_bytes";
-        std::string folder = fmt::format("{}/{}", mount, fields[1]);
+        std::string folder = std::format("{}/{}", mount, fields[1]);
         const std::string_view group(fields[2].begin(), std::string_view(line).end());
         for (const std::string_view step : split(group, '/')) {
             folder.append(step).append("/");
@@ -57,7 +56,7 @@ void requireMemory(double bytes, std::string_view what) {
     }
     static const double usable = usableMemory();
     if (bytes > usable) {
-        throw Error(fmt::format("{} needs {:.1f} GB of memory, and this machine allows {:.1f} GB",
+        throw Error(std::format("{} needs {:.1f} GB of memory, and this machine allows {:.1f} GB",
                                 what, bytes / 1e9, usable / 1e9));
     }
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <ranges>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -33,6 +34,10 @@ std::vector<std::string_view> words(std::string_view text);
 bool isAmong(std::string_view word, std::string_view list);
 /// The pieces between separators, empty ones too.
 std::vector<std::string_view> split(std::string_view text, char separator);
+template <std::ranges::input_range Texts>
+std::string join(const Texts& texts, std::string_view separator) {
+    return texts | std::views::join_with(separator) | std::ranges::to<std::string>();
+}
 
 /// `text` in quotes for a message, shortened if it is long.
 std::string excerpt(std::string_view text);

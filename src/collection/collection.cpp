@@ -89,7 +89,7 @@ std::vector<FoundScan> scansAmong(const Entries& entries, Mentions& mentions) {
     std::vector<FoundScan> scans = dicomSeries(byRole[Role::Dicom]);
 
     // Any number of images beside a textured model are the photos that it was made from.
-    const bool textured = std::ranges::count(files, io::FileKind::TexturedSurface, io::kindOf) != 0;
+    const bool textured = std::ranges::contains(files, io::FileKind::TexturedSurface, io::kindOf);
     const std::set<std::string> neighbours = namesOf(files, entries.folders);
     std::vector<fs::path> slices;
     std::vector<fs::path> otherImages;
@@ -101,9 +101,9 @@ std::vector<FoundScan> scansAmong(const Entries& entries, Mentions& mentions) {
     // A few beside any other scan are previews of it.
     constexpr std::size_t mostPreviews = 16;
     const std::size_t fewest = files.empty() && scans.empty() ? 3 : mostPreviews + 1;
-    std::ranges::copy(imageSeries(slices, fewest), std::back_inserter(scans));
+    scans.append_range(imageSeries(slices, fewest));
     // A TIFF file with many pages is a volume wherever it lies.
-    std::ranges::copy(imageSeries(otherImages, SIZE_MAX), std::back_inserter(scans));
+    scans.append_range(imageSeries(otherImages, SIZE_MAX));
     for (const fs::path& file : files) {
         scans.push_back({file});
     }

@@ -5,9 +5,8 @@
 #include "io/dicom/dicom_image.hpp"
 #include "io/volume/image_folder.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <format>
 
 namespace lamina::collection {
 namespace {
@@ -56,7 +55,7 @@ std::vector<FoundScan> splitBySeries(std::span<const std::filesystem::path> file
     found.reserve(groups.size());
     for (const auto& [key, members] : groups) {
         found.push_back(
-            seriesOf(members, groups.size() > 1 ? fmt::format("series-{}", key.first) : ""));
+            seriesOf(members, groups.size() > 1 ? std::format("series-{}", key.first) : ""));
     }
     return found;
 }
@@ -107,11 +106,11 @@ std::vector<FoundScan> imageSeries(const Paths& images, std::size_t fewest) {
         // Numbered images with a broken one among them are a broken series. Others stand alone.
         if (candidates.size() >= fewest && std::ranges::all_of(candidates, isNumbered)) {
             found = {seriesOf(candidates)};
+        } else if (candidates.size() == 1) {
+            found.push_back({candidates[0]});
         } else {
             for (const std::filesystem::path& image : candidates) {
-                std::ranges::copy(candidates.size() == 1 ? std::vector{FoundScan{image}}
-                                                         : imageSeries({image}, fewest),
-                                  std::back_inserter(found));
+                found.append_range(imageSeries({image}, fewest));
             }
         }
     }

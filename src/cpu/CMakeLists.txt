@@ -8,10 +8,11 @@ if(LAMINA_SANITIZE)
 elseif(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   # Otherwise GCC copies structs of AVX2 vectors in halves, and each load of a whole one stalls.
   set_source_files_properties(${kernels} TARGET_DIRECTORY lamina PROPERTIES
-    COMPILE_OPTIONS "-mmove-max=512;-mstore-max=512")
+    COMPILE_OPTIONS -mmove-max=512)
 endif()
 
 # AVX-512, AVX2 and SSE4 on x86, NEON on Arm, and plain scalars where those are missing. The shared
 # shading code keeps vectors in structs, which Arm's scalable ones cannot be.
 set(unused "HWY_SSSE3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_EMU128")
-target_compile_definitions(lamina PRIVATE "HWY_DISABLED_TARGETS=(${unused})")
+# The second makes Highway fall back on scalars rather than on emulated vectors.
+target_compile_definitions(lamina PRIVATE "HWY_DISABLED_TARGETS=(${unused})" HWY_BROKEN_EMU128=1)

@@ -8,6 +8,8 @@
 #include "cpu/texels-inl.hpp"
 #include "cpu/voxels-inl.hpp"
 
+#include <utility>
+
 HWY_BEFORE_NAMESPACE();
 namespace lamina::cpu::HWY_NAMESPACE {
 namespace {
@@ -94,7 +96,7 @@ private:
         std::array<Color, 7> colors;
     };
 
-    static std::size_t index(Source source) { return static_cast<std::size_t>(source); }
+    static std::size_t index(Source source) { return std::to_underlying(source); }
 
     LEAF Corners cornersIn(const Array<glm::uvec3>& corners) const {
         return gatherEntries<glm::uvec3>(corners, primitive_);

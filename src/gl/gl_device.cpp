@@ -33,7 +33,7 @@ Limits queryLimits(const RendererOptions& options) {
         return wanted > 0 ? std::min(wanted, integerLimit(name)) : integerLimit(name);
     };
     const std::string name = rendererName();
-    const auto named = [&](const char* part) { return name.find(part) != std::string::npos; };
+    const auto named = [&](const char* part) { return name.contains(part); };
     return {.textureUnits = limit(GL_MAX_TEXTURE_IMAGE_UNITS, options.maxTextureUnits),
             .imageSize = limit(GL_MAX_TEXTURE_SIZE, options.maxTextureSize),
             .volumeSize = limit(GL_MAX_3D_TEXTURE_SIZE, options.maxTextureSize),

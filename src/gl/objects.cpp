@@ -2,7 +2,7 @@
 
 #include "gl/context.hpp"
 
-#include <fmt/core.h>
+#include <format>
 
 namespace lamina::gl {
 
@@ -87,8 +87,8 @@ void checkErrors(std::string_view doing) {
     if (const GLenum error = glGetError(); error != GL_NO_ERROR) {
         const std::string cause = error == GL_OUT_OF_MEMORY
                                       ? "ran out of memory"
-                                      : fmt::format("reported error {:#x}", error);
-        throw BeyondDevice(fmt::format("OpenGL {} while {}; use --backend cpu", cause, doing));
+                                      : std::format("reported error {:#x}", error);
+        throw BeyondDevice(std::format("OpenGL {} while {}; use --backend cpu", cause, doing));
     }
 }
 

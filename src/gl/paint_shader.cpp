@@ -1,8 +1,10 @@
 #include "gl/paint_shader.hpp"
 
-#include <fmt/format.h>
+#include "base/text.hpp"
 
 #include <algorithm>
+#include <format>
+#include <utility>
 
 namespace lamina::gl {
 namespace {
@@ -24,12 +26,12 @@ std::string combinerCode(const Combiner& combiner, bool forAlpha) {
     std::vector<std::string> arguments;
     for (int i = 0; i < argumentCount(combiner.operation); ++i) {
         const Argument& argument = combiner.arguments.at(i);
-        arguments.push_back(fmt::format("{}({}.{})", argument.invert ? "inverted" : "",
-                                        sourceNames.at(static_cast<std::size_t>(argument.source)),
+        arguments.push_back(std::format("{}({}.{})", argument.invert ? "inverted" : "",
+                                        sourceNames.at(std::to_underlying(argument.source)),
                                         forAlpha || argument.alpha ? "aaa" : "rgb"));
     }
-    return fmt::format("{}({})", operationNames.at(static_cast<std::size_t>(combiner.operation)),
-                       fmt::join(arguments, ", "));
+    return std::format("{}({})", operationNames.at(std::to_underlying(combiner.operation)),
+                       join(arguments, ", "));
 }
 
 class PaintWriter {
@@ -47,14 +49,14 @@ public:
 
     std::vector<int> write(const prepare::Paint& paint) {
         code_ = "vec4 paint(vec4 backdrop) {\nvec4 texel, constant, tangentLight;\n";
-        code_ += fmt::format("vec4 primary = {};\n", shader_->uniform("ownColor", paint.color));
+        code_ += std::format("vec4 primary = {};\n", shader_->uniform("ownColor", paint.color));
         if (paint.vertexColors) {
             code_ += paint.vertexAlpha ? "primary *= surface.color;\n"
                                        : "primary.rgb *= surface.color.rgb;\n";
         }
         if (paint.normalMap) {
             fetch(*paint.normalMap);
-            code_ += fmt::format("primary.rgb *= lighting(mappedNormal(texel.rgb, {}, tangents(), "
+            code_ += std::format("primary.rgb *= lighting(mappedNormal(texel.rgb, {}, tangents(), "
                                  "normal), light);\n",
                                  shader_->uniform("normalScale", paint.normalScale));
         } else if (paint.lit) {
@@ -71,20 +73,20 @@ public:
 
 private:
     template <class T> std::string value(const T& given) {
-        return shader_->uniform(fmt::format("value{}", names_++), given);
+        return shader_->uniform(std::format("value{}", names_++), given);
     }
 
     std::string coordinates(const Lookup& lookup) {
         if (!lookup.uvSet) {
             return value(lookup.mapping) + " * vec4(surface.position, 1.0)";
         }
-        if (std::ranges::count(uvSets_, *lookup.uvSet) == 0) {
+        if (!std::ranges::contains(uvSets_, *lookup.uvSet)) {
             uvSets_.push_back(*lookup.uvSet);
         }
-        const std::string uv = fmt::format(
+        const std::string uv = std::format(
             "surface.uvs[{}]", std::ranges::find(uvSets_, *lookup.uvSet) - uvSets_.begin());
         const glm::mat3 mapping(lookup.mapping[0], lookup.mapping[1], lookup.mapping[3]);
-        return fmt::format("{}vec3({}, 1.0)", mapping == glm::mat3(1) ? "" : value(mapping) + " * ",
+        return std::format("{}vec3({}, 1.0)", mapping == glm::mat3(1) ? "" : value(mapping) + " * ",
                            uv);
     }
 
@@ -92,11 +94,11 @@ private:
     std::string imageArguments(const Lookup& lookup) {
         const auto& chain = lookup.image->chain;
         const glm::ivec2 size = chain->levels[0].size;
-        const std::string wraps = fmt::format(", ivec2({}, {})", static_cast<int>(lookup.wrapU),
+        const std::string wraps = std::format(", ivec2({}, {})", static_cast<int>(lookup.wrapU),
                                               static_cast<int>(lookup.wrapV));
         if (std::max(size.x, size.y) <= resources_->limits.imageSize && imageUnits_-- > 0) {
             const std::string image = shader_->texture(
-                "sampler2D", fmt::format("image{}", names_++), resources_->textureOf(chain),
+                "sampler2D", std::format("image{}", names_++), resources_->textureOf(chain),
                 resources_->samplerFor(lookup.wrapU, lookup.wrapV));
             return image + ", " + value(glm::vec2(size)) +
                    (lookup.filter == Filter::Nearest ? wraps : "");
@@ -109,27 +111,27 @@ private:
             }
         }
         const std::string offset = value(static_cast<int>(start->second));
-        return fmt::format("heap, {}, {}{}", offset, value(glm::vec2(size)), wraps);
+        return std::format("heap, {}, {}{}", offset, value(glm::vec2(size)), wraps);
     }
 
     void fetch(const Lookup& lookup) {
         const std::string at = coordinates(lookup);
         if (lookup.volume) {
-            const std::string suffix = fmt::format("_{}", names_++);
+            const std::string suffix = std::format("_{}", names_++);
             const Box box = lookup.volume->volume.indexBounds();
             resources_->addVoxels(*shader_, suffix, lookup.volume, lookup.table);
             const std::string low = value(glm::vec3(box.low));
-            code_ += fmt::format("lookUp(vec3(0.0, 0.0, 1.0));\ntexel = texelAt{}({}, {}, {});\n",
+            code_ += std::format("lookUp(vec3(0.0, 0.0, 1.0));\ntexel = texelAt{}({}, {}, {});\n",
                                  suffix, at, low, value(glm::vec3(box.high)));
             return;
         }
-        code_ += fmt::format("lookUp({});\ntexel = {}({});\n", at,
+        code_ += std::format("lookUp({});\ntexel = {}({});\n", at,
                              lookup.filter == Filter::Nearest ? "nearest" : "filtered",
                              imageArguments(lookup));
         code_ += lookup.wrapU == Wrap::Border ? "texel *= withinImage(uv.x);\n" : "";
         code_ += lookup.wrapV == Wrap::Border ? "texel *= withinImage(uv.y);\n" : "";
         if (lookup.projector) {
-            code_ += fmt::format(
+            code_ += std::format(
                 "texel *= reachedBy(toView * vec4({}, 1.0) - viewPosition, face, uvW);\n",
                 value(*lookup.projector));
         }
@@ -145,7 +147,7 @@ private:
             fetch(stage.lookup);
         }
         if (stage.reads(Source::Constant)) {
-            code_ += fmt::format("constant = {};\n", value(stage.constant));
+            code_ += std::format("constant = {};\n", value(stage.constant));
         }
         if (stage.usesTangents) {
             code_ += "tangentLight = packedDirection(inTangentSpace(light, tangents(), normal));\n";
@@ -153,11 +155,11 @@ private:
         const std::string rgb = combinerCode(stage.rgb, false);
         const std::string alpha =
             stage.rgb.operation == Operation::Dot3Rgba ? rgb : combinerCode(stage.alpha, true);
-        const std::string full = fmt::format("vec4(stageResult({}, {}.0), stageResult({}, {}.0).x)",
+        const std::string full = std::format("vec4(stageResult({}, {}.0), stageResult({}, {}.0).x)",
                                              rgb, stage.rgb.scale, alpha, stage.alpha.scale);
-        code_ += stage.strength < 1 ? fmt::format("previous = mix(previous, {}, {});\n", full,
+        code_ += stage.strength < 1 ? std::format("previous = mix(previous, {}, {});\n", full,
                                                   value(stage.strength))
-                                    : fmt::format("previous = {};\n", full);
+                                    : std::format("previous = {};\n", full);
     }
 
     Shader* shader_;

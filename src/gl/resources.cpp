@@ -3,10 +3,10 @@
 #include "gl/context.hpp"
 #include "prepare/uniforms.hpp"
 
-#include <fmt/core.h>
 #include <glsl.hpp>
 
 #include <bit>
+#include <format>
 
 namespace lamina::gl {
 namespace {
@@ -165,9 +165,9 @@ void addView(Shader& shader, const prepare::View& view) {
     shader.uniform("slackTerms", rays.slackTerms);
     shader.add("Span uncutDepths(vec3 at) { Span span = Span(0.0, endless);");
     for (std::size_t i = 0; i < view.cuts.size(); ++i) {
-        shader.add(fmt::format("span = intersection(span, spanKeptBy({0}.xyz, {0}.w, rayOrigins * "
+        shader.add(std::format("span = intersection(span, spanKeptBy({0}.xyz, {0}.w, rayOrigins * "
                                "at, rayDirections * at));",
-                               shader.uniform(fmt::format("cut{}", i), view.cuts[i])));
+                               shader.uniform(std::format("cut{}", i), view.cuts[i])));
     }
     shader.add("return span; }");
 }

@@ -2,10 +2,10 @@
 
 #include "gl/context.hpp"
 
-#include <fmt/core.h>
 #include <glsl.hpp>
 
 #include <array>
+#include <format>
 
 namespace lamina::gl {
 namespace {
@@ -22,7 +22,7 @@ void attach(GLuint program, GLenum stage, const std::string& source) {
     if (compiled == 0) {
         std::array<char, 400> log{};
         glGetShaderInfoLog(shader, log.size(), nullptr, log.data());
-        throw BeyondDevice(fmt::format("the OpenGL driver refused a shader: {}", log.data()));
+        throw BeyondDevice(std::format("the OpenGL driver refused a shader: {}", log.data()));
     }
 }
 
@@ -46,14 +46,14 @@ GLuint Programs::find(const std::string& vertex, const std::string& geometry,
     if (linked == 0) {
         std::array<char, 400> log{};
         glGetProgramInfoLog(program, log.size(), nullptr, log.data());
-        throw BeyondDevice(fmt::format("the OpenGL driver refused a program: {}", log.data()));
+        throw BeyondDevice(std::format("the OpenGL driver refused a program: {}", log.data()));
     }
     return linked_.emplace(std::move(key), std::move(program)).first->second;
 }
 
 std::string Shader::declare(std::string_view type, const std::string& name,
                             std::function<void(GLint)> set) {
-    declarations_ += fmt::format("uniform {} {};\n", type, name);
+    declarations_ += std::format("uniform {} {};\n", type, name);
     inputs_.emplace_back(name, std::move(set));
     return name;
 }
@@ -108,7 +108,7 @@ std::string Shader::texture(std::string_view type, const std::string& name,
 }
 
 void Shader::define(std::string_view name, int value) {
-    declarations_ += fmt::format("#define {} {}\n", name, value);
+    declarations_ += std::format("#define {} {}\n", name, value);
 }
 
 void Shader::add(std::string_view code, std::string_view suffix) {
@@ -123,7 +123,7 @@ void Shader::add(std::string_view code, std::string_view suffix) {
 
 void Shader::use(Programs& programs, std::string_view vertex, std::string_view geometry) const {
     const std::string start =
-        fmt::format("#version 330 core\n{}{}{}{}{}{}{}", declarations_, glsl::prelude, glsl::color,
+        std::format("#version 330 core\n{}{}{}{}{}{}{}", declarations_, glsl::prelude, glsl::color,
                     glsl::combine, glsl::surface, glsl::ray, glsl::volume);
     const GLuint program =
         programs.find(start + std::string(vertex),

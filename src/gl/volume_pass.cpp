@@ -4,9 +4,10 @@
 #include "gl/slice_mask.hpp"
 #include "prepare/uniforms.hpp"
 
-#include <fmt/core.h>
 #include <glm/gtc/matrix_access.hpp>
 #include <glsl.hpp>
+
+#include <format>
 
 namespace lamina::gl {
 namespace {
@@ -60,37 +61,37 @@ void addRays(Shader& shader, const prepare::Frame& frame, std::optional<int> sta
         if (draw.box.empty()) {
             continue;
         }
-        const std::string n = fmt::format("_{}", number++);
+        const std::string n = std::format("_{}", number++);
         addRay(shader, n, draw, frame.view, stackAxis, resources);
-        aim += fmt::format("aim{}();\n", n);
+        aim += std::format("aim{}();\n", n);
         if (draw.mode == VolumeMode::Composite) {
-            aim += fmt::format("if (span{0}.from < span{0}.to) all = Span(min(all.from, "
+            aim += std::format("if (span{0}.from < span{0}.to) all = Span(min(all.from, "
                                "span{0}.from), max(all.to, span{0}.to));\n",
                                n);
-            nextMatter += fmt::format("nearest = min(nearest, nextMatter{}(t, to));\n", n);
-            takeBack += fmt::format("last{0} = beforeStride{0};\n", n);
-            startAt += fmt::format("startAt{}(t);\n", n);
-            stride += fmt::format(
+            nextMatter += std::format("nearest = min(nearest, nextMatter{}(t, to));\n", n);
+            takeBack += std::format("last{0} = beforeStride{0};\n", n);
+            startAt += std::format("startAt{}(t);\n", n);
+            stride += std::format(
                 "glow = stride{0}(Span(span.from, max(span.to, span{0}.from)), refined); "
                 "sum += glow; clearness *= 1.0 - glow.a;\n",
                 n);
         } else {
-            sight += fmt::format("all[{}] = sight{}(span, whole);\n", sightings++, n);
+            sight += std::format("all[{}] = sight{}(span, whole);\n", sightings++, n);
         }
     }
     shader.define("SIGHTINGS", sightings);
-    shader.add(fmt::format("Span aim() {{ Span all = Span(endless, 0.0);\n{}return all; }}", aim));
-    shader.add(fmt::format(
+    shader.add(std::format("Span aim() {{ Span all = Span(endless, 0.0);\n{}return all; }}", aim));
+    shader.add(std::format(
         "float nextMatter(float t, float to) {{ float nearest = endless;\n{}return nearest; }}",
         nextMatter));
-    shader.add(fmt::format("void startAt(float t) {{\n{}}}", startAt));
-    shader.add(fmt::format(
+    shader.add(std::format("void startAt(float t) {{\n{}}}", startAt));
+    shader.add(std::format(
         "vec4 stride(Span span, bool refined) {{ vec4 glow, sum = vec4(0.0); float clearness "
         "= 1.0;\n{}return {}; }}",
         stride, number - sightings == 1 ? "glow" : "mixture(sum, clearness)"));
-    shader.add(fmt::format("void takeBack() {{\n{}}}", takeBack));
+    shader.add(std::format("void takeBack() {{\n{}}}", takeBack));
     if (sightings > 0) {
-        shader.add(fmt::format(
+        shader.add(std::format(
             "void sight(Span span, Span whole, out Sighting all[SIGHTINGS]) {{\n{}}}", sight));
     }
 }

@@ -4,7 +4,7 @@
 #include "gl/context.hpp"
 #include "scene/voxels.hpp"
 
-#include <fmt/core.h>
+#include <format>
 
 namespace lamina::gl {
 namespace {
@@ -118,7 +118,7 @@ VoxelTexture::VoxelTexture(const Volume& volume, std::optional<int> stackAxis, c
     const double bytes = static_cast<double>(format.bytes) * whole.x * whole.y * whole.z;
     if (!fits || !fitsMemory(bytes)) {
         throw BeyondDevice(
-            fmt::format("a volume of {:.1f} GB is too large for this GPU; use --backend cpu",
+            std::format("a volume of {:.1f} GB is too large for this GPU; use --backend cpu",
                         static_cast<double>(volume->voxels.size()) / 1e9));
     }
     glTexImage3D(target, 0, format.stored, whole.x, whole.y, whole.z, 0, format.layout, format.type,

@@ -25,7 +25,7 @@ set_target_properties(lamina_dicom PROPERTIES
   PREFIX "" OUTPUT_NAME lamina-dicom LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
   CXX_VISIBILITY_PRESET hidden)
 target_include_directories(lamina_dicom PRIVATE .. ${PROJECT_SOURCE_DIR}/include)
-target_link_libraries(lamina_dicom PRIVATE DCMTK::dcmjpeg PkgConfig::dicom_codecs fmt::fmt)
+target_link_libraries(lamina_dicom PRIVATE DCMTK::dcmjpeg PkgConfig::dicom_codecs)
 add_dependencies(lamina lamina_dicom)
 set_source_files_properties(dicom/dicom_file.cpp TARGET_DIRECTORY lamina PROPERTIES
   COMPILE_DEFINITIONS LAMINA_DICOM_MODULE="$<TARGET_FILE:lamina_dicom>" SKIP_PRECOMPILE_HEADERS ON)

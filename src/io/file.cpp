@@ -4,9 +4,8 @@
 #include "base/memory.hpp"
 #include "io/file_error.hpp"
 
-#include <fmt/core.h>
-
 #include <cerrno>
+#include <format>
 #include <map>
 #include <mutex>
 #include <system_error>
@@ -21,7 +20,7 @@ namespace {
 
 [[noreturn]] void failWithErrno(const std::filesystem::path& path, std::string_view action) {
     const std::string cause = std::generic_category().message(errno);
-    throw FileError(path, fmt::format("cannot {}: {}", action, cause));
+    throw FileError(path, std::format("cannot {}: {}", action, cause));
 }
 
 /// The live mappings, because releasing the pages of any other memory would erase it.

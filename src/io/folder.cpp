@@ -7,6 +7,7 @@
 #include "io/volume/raw.hpp"
 
 #include <algorithm>
+#include <format>
 
 namespace lamina::io {
 namespace {
@@ -31,8 +32,7 @@ std::vector<Choice> largestFirst(std::span<const fs::path> files, const Storage&
 void preferIncluders(std::vector<Choice>& choices, const Storage& storage) {
     std::ranges::stable_partition(choices, [&](const Choice& choice) {
         const Bytes start = storage.readStart(choice.files[0], choices.size() > 1 ? 1 << 16 : 0);
-        return asText(start).starts_with("#VRML") &&
-               asText(start).find("Inline") != std::string_view::npos;
+        return asText(start).starts_with("#VRML") && asText(start).contains("Inline");
     });
 }
 
@@ -72,7 +72,7 @@ std::vector<Choice> choicesAmong(std::span<const fs::path> files, const Reading&
 std::string describe(const Choice& choice, const fs::path& folder) {
     const std::string name = choice.files[0].lexically_relative(folder);
     return choice.files.size() == 1 ? name
-                                    : fmt::format("{} and {} more", name, choice.files.size() - 1);
+                                    : std::format("{} and {} more", name, choice.files.size() - 1);
 }
 
 } // namespace
@@ -86,7 +86,7 @@ std::vector<Object> readFolder(const fs::path& folder, Reading& reading) {
                 : Storage::Listing{chosen};
         if (!complete) {
             throw Error(
-                fmt::format("it has more than the limit of {} entries", limits::folderEntries));
+                std::format("it has more than the limit of {} entries", limits::folderEntries));
         }
         if (auto volume = readDicomFolder(folder, files, reading)) {
             return objectsOf(std::move(*volume), reading);

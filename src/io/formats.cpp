@@ -22,10 +22,9 @@
 #include "io/volume/slice_stack.hpp"
 #include "io/volume/tiff_stack.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
+#include <format>
 
 namespace lamina::io {
 namespace {
@@ -142,7 +141,7 @@ const ObjectFormat& formatOf(const std::filesystem::path& path, std::string_view
     if (mayBeBareDicom(start)) {
         return objectFormats.front();
     }
-    throw Error(fmt::format("not a format that Lamina reads ({}); if it is a volume without a "
+    throw Error(std::format("not a format that Lamina reads ({}); if it is a volume without a "
                             "header, give --raw-size and --raw-type",
                             namesOf(objectFormats)));
 }
@@ -183,7 +182,7 @@ ImageHeader readImageHeader(const File& file) {
         const ImageFormat* format = byContents(imageFormats, file.text());
         if (format == nullptr) {
             throw Error(file.bytes.empty() ? "the file is empty"
-                                           : fmt::format("not an image that Lamina reads ({})",
+                                           : std::format("not an image that Lamina reads ({})",
                                                          namesOf(imageFormats)));
         }
         return format->read(file.bytes);

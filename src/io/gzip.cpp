@@ -7,11 +7,11 @@
 
 #include <lamina/error.hpp>
 
-#include <fmt/core.h>
 #include <isa-l/crc.h>
 #include <isa-l/igzip_lib.h>
 
 #include <algorithm>
+#include <format>
 
 namespace lamina::io {
 namespace {
@@ -33,7 +33,7 @@ public:
         found += drop(after);
         if (found < before + target.size() + after) {
             throw Error(
-                fmt::format("the compressed data holds {} bytes, but the header promises {}", found,
+                std::format("the compressed data holds {} bytes, but the header promises {}", found,
                             before + target.size() + after));
         }
         // The checksum is only met at the end of the stream.
@@ -68,7 +68,7 @@ public:
             state_->next_out = forIsal(&target[done]);
             state_->avail_out = room;
             if (isal_inflate(state_.get()) != ISAL_DECOMP_OK) {
-                throw Error(fmt::format("the compressed data is corrupt, near its byte {}", used_));
+                throw Error(std::format("the compressed data is corrupt, near its byte {}", used_));
             }
             const std::size_t taken = offered - state_->avail_in;
             releasePages(rest_.first(taken));
@@ -77,7 +77,7 @@ public:
             done += room - state_->avail_out;
             if (taken == 0 && room == state_->avail_out &&
                 state_->block_state != ISAL_BLOCK_FINISH) {
-                throw Error(fmt::format("the compressed data is cut short after {} bytes", used_));
+                throw Error(std::format("the compressed data is cut short after {} bytes", used_));
             }
         }
         return done;
@@ -193,7 +193,7 @@ void checkExpansion(std::size_t packedSize, double size) {
     constexpr double bestDeflateRatio = 1032;
     if (size > bestDeflateRatio * static_cast<double>(packedSize)) {
         throw Error(
-            fmt::format("the header promises {:.0f} bytes, which {} compressed bytes cannot hold",
+            std::format("the header promises {:.0f} bytes, which {} compressed bytes cannot hold",
                         size, packedSize));
     }
 }

@@ -4,8 +4,9 @@
 
 #include <lamina/error.hpp>
 
-#include <fmt/core.h>
 #include <nlohmann/json.hpp>
+
+#include <format>
 
 namespace lamina::io {
 
@@ -18,7 +19,7 @@ Json Json::parse(std::string_view text) {
         failAt(text, text.begin() + std::min(error.byte, text.size()),
                error.byte > text.size()
                    ? "the JSON is cut short"
-                   : fmt::format("the JSON is not valid at byte {}", error.byte));
+                   : std::format("the JSON is not valid at byte {}", error.byte));
     } catch (const nlohmann::json::out_of_range&) {
         throw Error("the JSON holds a number that is too large");
     }
@@ -26,7 +27,7 @@ Json Json::parse(std::string_view text) {
 
 Json Json::operator[](std::string_view key) const {
     require(!value_ || value_->is_object(), "an object");
-    const std::string place = fmt::format("{}{}{}", place_, place_.empty() ? "" : ".", key);
+    const std::string place = std::format("{}{}{}", place_, place_.empty() ? "" : ".", key);
     if (value_) {
         if (const auto found = value_->find(key); found != value_->end() && !found->is_null()) {
             return {{value_, &*found}, place};
@@ -42,14 +43,14 @@ std::size_t Json::size() const {
 
 Json Json::at(std::size_t index) const {
     if (index >= size()) {
-        fail(fmt::format("has only {} item(s)", size()));
+        fail(std::format("has only {} item(s)", size()));
     }
-    return {{value_, &(*value_)[index]}, fmt::format("{}[{}]", place_, index)};
+    return {{value_, &(*value_)[index]}, std::format("{}[{}]", place_, index)};
 }
 
 Json Json::at(const Json& index) const {
     if (index.whole() >= size()) {
-        index.fail(fmt::format("is {}, but there are only {} {}", index.whole(), size(), place_));
+        index.fail(std::format("is {}, but there are only {} {}", index.whole(), size(), place_));
     }
     return at(index.whole());
 }
@@ -91,12 +92,12 @@ std::string_view Json::text(std::string_view fallback) const {
 
 void Json::require(bool holds, std::string_view kind) const {
     if (!holds) {
-        fail(value_ ? fmt::format("must be {}", kind) : "is missing");
+        fail(value_ ? std::format("must be {}", kind) : "is missing");
     }
 }
 
 void Json::fail(std::string_view cause) const {
-    throw Error(fmt::format("{} {}", place_.empty() ? "the JSON" : place_, cause));
+    throw Error(std::format("{} {}", place_.empty() ? "the JSON" : place_, cause));
 }
 
 } // namespace lamina::io

@@ -2,9 +2,8 @@
 
 #include <lamina/error.hpp>
 
-#include <fmt/core.h>
-
 #include <cstddef>
+#include <format>
 
 // What a file may ask for. Each limit is far above real files; docs/formats.md lists them.
 namespace lamina::io::limits {
@@ -31,7 +30,7 @@ inline double unpackedBytes(double packed) {
 inline void checkUnpacked(double packed, double unpacked) {
     if (unpacked > unpackedBytes(packed)) {
         throw Error(
-            fmt::format("its {:.0f} bytes unpack to more than the limit of 512 MiB plus 200 "
+            std::format("its {:.0f} bytes unpack to more than the limit of 512 MiB plus 200 "
                         "times its size",
                         packed));
     }

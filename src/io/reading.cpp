@@ -3,7 +3,7 @@
 #include "io/formats.hpp"
 #include "io/gzip.hpp"
 
-#include <fmt/core.h>
+#include <format>
 
 namespace lamina::io {
 namespace {
@@ -35,7 +35,7 @@ File Reading::openData(std::string_view reference, const std::filesystem::path& 
     File file = open(*path);
     if (!storage_.isPacked(*path) && !isWithin(*path, folderOf(referrer)) &&
         static_cast<double>(file.bytes.size()) != promised && !isCompressed(file.bytes)) {
-        throw Error(fmt::format("its data file '{}' is outside its folder, and does not have the "
+        throw Error(std::format("its data file '{}' is outside its folder, and does not have the "
                                 "{:.0f} bytes that it promises",
                                 reference, promised));
     }
@@ -43,7 +43,7 @@ File Reading::openData(std::string_view reference, const std::filesystem::path& 
 }
 
 std::string Reading::notFound(std::string_view reference, const std::filesystem::path& referrer) {
-    return fmt::format("cannot find '{}' in or below '{}'", reference, folderOf(referrer).string());
+    return std::format("cannot find '{}' in or below '{}'", reference, folderOf(referrer).string());
 }
 
 Image Reading::image(const std::filesystem::path& path) {
@@ -123,24 +123,24 @@ void Reading::checkImages(const std::vector<Image>& images) {
 std::size_t Reading::chooseSeries(const std::filesystem::path& file,
                                   std::span<const Series> series) {
     if (choices_.series.size() < 2) {
-        choices_.series.assign(series.begin(), series.end());
+        choices_.series.assign_range(series);
     }
     constexpr std::size_t mostListed = 50;
     std::string list;
     for (const Series& one : series.first(std::min(series.size(), mostListed))) {
-        list += fmt::format("{}{} ({})", list.empty() ? "" : ", ", one.number, one.description);
+        list += std::format("{}{} ({})", list.empty() ? "" : ", ", one.number, one.description);
     }
     list += series.size() > mostListed ? ", ..." : "";
     if (!options_.series) {
         if (series.size() > 1) {
-            warn(file, fmt::format("showing series {}; --series chooses among {}", series[0].number,
+            warn(file, std::format("showing series {}; --series chooses among {}", series[0].number,
                                    list));
         }
         return 0;
     }
     const auto chosen = std::ranges::find(series, *options_.series, &Series::number);
     if (chosen == series.end()) {
-        throw Error(fmt::format("there is no series {}; there are {}", *options_.series, list));
+        throw Error(std::format("there is no series {}; there are {}", *options_.series, list));
     }
     options_.series.reset();
     return static_cast<std::size_t>(chosen - series.begin());
@@ -151,11 +151,11 @@ std::size_t Reading::chooseTime(const std::filesystem::path& file, std::size_t c
     const int time = options_.time.value_or(0);
     if (time < 0 || static_cast<std::size_t>(time) >= count) {
         throw Error(
-            fmt::format("there is no time point {}; they run from 0 to {}", time, count - 1));
+            std::format("there is no time point {}; they run from 0 to {}", time, count - 1));
     }
     if (count > 1 && !options_.time) {
         warn(file,
-             fmt::format("showing the first of {} time points; --time chooses another", count));
+             std::format("showing the first of {} time points; --time chooses another", count));
     }
     return static_cast<std::size_t>(time);
 }

@@ -74,7 +74,7 @@ std::optional<fs::path> SideFiles::find(std::string_view reference, const fs::pa
 }
 
 std::optional<fs::path> SideFiles::findName(std::string name, const fs::path& referrer) {
-    if (name.empty() || name.size() > longestName || name.find('\0') != std::string::npos) {
+    if (name.empty() || name.size() > longestName || name.contains('\0')) {
         return std::nullopt;
     }
     std::ranges::replace(name, '\\', '/');

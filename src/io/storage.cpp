@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <format>
 
 namespace lamina::io {
 namespace {
@@ -97,7 +98,7 @@ void Storage::addMembers(const File& zip, int depth, double packed, double& unpa
     }
     for (const fs::path& path : inner) {
         if (depth == limits::zipDepth) {
-            throw FileError(path, fmt::format("zip files may be nested {} deep at most", depth));
+            throw FileError(path, std::format("zip files may be nested {} deep at most", depth));
         }
         addMembers({path, read(path)}, depth + 1, packed, unpacked);
         members_.erase(path);

@@ -6,10 +6,9 @@
 
 #include <lamina/error.hpp>
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <charconv>
+#include <format>
 
 namespace lamina::io {
 namespace {
@@ -79,7 +78,7 @@ std::ptrdiff_t lineOf(std::string_view text, const char* at) {
 }
 
 void failAt(std::string_view text, const char* at, std::string_view cause) {
-    throw Error(fmt::format("line {}: {}", lineOf(text, at), cause));
+    throw Error(std::format("line {}: {}", lineOf(text, at), cause));
 }
 
 std::string notANumber(std::string_view rest) {
@@ -87,16 +86,14 @@ std::string notANumber(std::string_view rest) {
     if (word.empty()) {
         return "a number is missing; the file may be cut short";
     }
-    const bool comma = word.find(',') != std::string_view::npos;
+    const bool comma = word.contains(',');
     return excerpt(word) + " is not a number" +
            (comma ? "; it needs a decimal point, not a comma" : "");
 }
 
 char lineEndOf(std::string_view text) {
     const std::string_view start = text.substr(0, 1 << 16);
-    return start.find('\n') == std::string_view::npos && start.find('\r') != std::string_view::npos
-               ? '\r'
-               : '\n';
+    return !start.contains('\n') && start.contains('\r') ? '\r' : '\n';
 }
 
 std::string_view unfinishedLine(std::string_view text) {
@@ -119,7 +116,7 @@ cutIntoPieces(std::string_view text, const std::function<std::size_t(std::size_t
 
 const char* scanNumberList(std::string_view text,
                            const std::function<void(std::span<const double>)>& take) {
-    const auto isBoundary = text.find('#') == std::string_view::npos ? isSeparator : isLineEnd;
+    const auto isBoundary = !text.contains('#') ? isSeparator : isLineEnd;
     const auto pieces = cutIntoPieces(text, [&](std::size_t at) {
         return static_cast<std::size_t>(std::find_if(&text[at], text.end(), isBoundary) -
                                         text.begin());

@@ -7,6 +7,7 @@
 #include <isa-l/crc.h>
 #include <zip.h>
 
+#include <format>
 #include <mutex>
 
 namespace lamina::io {
@@ -55,7 +56,7 @@ private:
         const std::unique_ptr<zip_file_t, int (*)(zip_file_t*)> file(
             zip_fopen_index(handle(), index, flags), zip_fclose);
         if (!file) {
-            throw Error(fmt::format("cannot unpack it: {}", zip_strerror(handle())));
+            throw Error(std::format("cannot unpack it: {}", zip_strerror(handle())));
         }
         const Buffer<std::byte> bytes(size);
         // libzip compares the checksum when it meets the end.
@@ -80,13 +81,13 @@ std::vector<ZipMember> readZipMembers(const Bytes& zip) {
     const auto count = static_cast<std::size_t>(zip_get_num_entries(archive->handle(), 0));
     if (count > limits::folderEntries) {
         throw Error(
-            fmt::format("it has {} entries; the limit is {}", count, limits::folderEntries));
+            std::format("it has {} entries; the limit is {}", count, limits::folderEntries));
     }
     std::vector<ZipMember> members;
     for (std::size_t i = 0; i < count; ++i) {
         zip_stat_t member;
         if (zip_stat_index(archive->handle(), i, 0, &member) != 0) {
-            throw Error(fmt::format("bad zip data: {}", zip_strerror(archive->handle())));
+            throw Error(std::format("bad zip data: {}", zip_strerror(archive->handle())));
         }
         if (member.encryption_method != ZIP_EM_NONE) {
             throw Error("it is protected by a password; unpack it first");

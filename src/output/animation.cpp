@@ -7,8 +7,7 @@
 #include <lamina/error.hpp>
 #include <lamina/io.hpp>
 
-#include <fmt/core.h>
-
+#include <format>
 #include <future>
 
 namespace lamina {
@@ -18,13 +17,13 @@ namespace {
 constexpr std::string_view frameField = "{frame}";
 
 bool isNumbered(const std::filesystem::path& path) {
-    return canSavePicture(path) && path.native().find(frameField) != std::string::npos;
+    return canSavePicture(path) && path.native().contains(frameField);
 }
 
 std::filesystem::path numbered(std::string pattern, int frame, int frames) {
     const std::size_t digits = std::max<std::size_t>(4, std::to_string(frames - 1).size());
     for (std::size_t at = 0; (at = pattern.find(frameField, at)) != std::string::npos;) {
-        pattern.replace(at, frameField.size(), fmt::format("{:0{}}", frame, digits));
+        pattern.replace(at, frameField.size(), std::format("{:0{}}", frame, digits));
     }
     return pattern;
 }

@@ -4,9 +4,8 @@
 
 #include <lamina/io.hpp>
 
-#include <fmt/core.h>
-
 #include <cerrno>
+#include <format>
 #include <random>
 #include <system_error>
 
@@ -28,7 +27,7 @@ Draft::Draft(std::filesystem::path path) : path_(std::move(path)) {
     // Process numbers repeat among the machines that share a folder.
     std::random_device random;
     const auto folder = target_.has_parent_path() ? target_.parent_path() : ".";
-    hidden_ = folder / fmt::format(".lamina-{:08x}{:08x}.tmp", random(), random());
+    hidden_ = folder / std::format(".lamina-{:08x}{:08x}.tmp", random(), random());
 
     // A file without a name leaves nothing behind after a kill. Network file systems have none.
     const mode_t mode = replacing ? old.st_mode & 0777 : 0666;
@@ -60,7 +59,7 @@ void Draft::append(std::span<const std::byte> bytes) const {
 
 void Draft::publish() {
     // A link cannot replace a file, so the draft takes its hidden name first.
-    const std::string self = fmt::format("/proc/self/fd/{}", descriptor());
+    const std::string self = std::format("/proc/self/fd/{}", descriptor());
     hasHiddenName_ = hasHiddenName_ || linkat(AT_FDCWD, self.c_str(), AT_FDCWD, hidden_.c_str(),
                                               AT_SYMLINK_FOLLOW) == 0;
     if (!hasHiddenName_ || rename(hidden_.c_str(), target_.c_str()) != 0) {

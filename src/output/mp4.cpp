@@ -5,11 +5,10 @@
 
 #include <lamina/error.hpp>
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 #include <csignal>
+#include <format>
 #include <system_error>
 
 #include <spawn.h>
@@ -23,7 +22,7 @@ namespace {
 /// Raw frames come on standard input, and standard output is the draft. No text of the user's is in
 /// the command. Players want 4:2:0 colour, which needs even sizes, and BT.709.
 std::string ffmpegCommand(glm::ivec2 size, double framesPerSecond) {
-    return fmt::format("ffmpeg -loglevel error -f rawvideo -pixel_format rgb0 -video_size {}x{} "
+    return std::format("ffmpeg -loglevel error -f rawvideo -pixel_format rgb0 -video_size {}x{} "
                        "-framerate {} -i pipe:0 -vf format=gbrp,pad=ceil(iw/2)*2:ceil(ih/2)*2,"
                        "fillborders=right={}:bottom={}:mode=smear,"
                        "scale=out_color_matrix=bt709:flags=accurate_rnd,format=yuv420p "
@@ -115,7 +114,7 @@ private:
         std::array<char, 300> start{};
         const ssize_t length = std::max<ssize_t>(0, pread(log_, start.data(), start.size(), 0));
         std::string_view log(start.data(), static_cast<std::size_t>(length));
-        throw Error(draft_.path(), fmt::format("ffmpeg failed: {}",
+        throw Error(draft_.path(), std::format("ffmpeg failed: {}",
                                                log.empty() ? "it gave no reason" : takeLine(log)));
     }
 

@@ -26,7 +26,7 @@ Array<std::byte> pngChunk(std::string_view type, std::span<const std::uint8_t> d
     chunk.reserve(data.size() + 12);
     appendBigEndian(chunk, data.size());
     std::ranges::copy(type, std::back_inserter(chunk));
-    chunk.insert(chunk.end(), data.begin(), data.end());
+    chunk.append_range(data);
     appendBigEndian(chunk, crc32_gzip_refl(0, &chunk[4], chunk.size() - 4));
     return Array<std::uint8_t>(std::move(chunk)).bytes();
 }

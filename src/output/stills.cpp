@@ -7,12 +7,12 @@
 
 #include <lamina/io.hpp>
 
-#include <fmt/core.h>
 #include <turbojpeg.h>
 #include <webp/encode.h>
 
 #include <algorithm>
 #include <array>
+#include <format>
 
 namespace lamina {
 namespace output {
@@ -28,14 +28,14 @@ Pieces encodeJpeg(const Picture& picture) {
     auto* out = reinterpret_cast<unsigned char*>(file.data());
     if (tjCompress2(handle.get(), &solid.pixels.data()->r, solid.size.x, 0, solid.size.y, TJPF_RGBA,
                     &out, &length, TJSAMP_444, lossyQuality, TJFLAG_NOREALLOC) != 0) {
-        throw Error(fmt::format("cannot compress the picture: {}", tjGetErrorStr2(handle.get())));
+        throw Error(std::format("cannot compress the picture: {}", tjGetErrorStr2(handle.get())));
     }
     return {file.share().slice(0, length)};
 }
 
 Pieces encodeWebp(const Picture& picture) {
     if (std::max(picture.size.x, picture.size.y) > WEBP_MAX_DIMENSION) {
-        throw Error(fmt::format("WebP holds at most {} pixels a side; PNG and JPEG hold more",
+        throw Error(std::format("WebP holds at most {} pixels a side; PNG and JPEG hold more",
                                 WEBP_MAX_DIMENSION));
     }
     std::uint8_t* file = nullptr;
@@ -103,7 +103,7 @@ std::vector<std::byte> encodePicture(const Picture& picture, std::string_view ex
                                      int threads) {
     std::vector<std::byte> file;
     for (const auto& piece : output::encodeStill(picture, extension, threads)) {
-        file.insert(file.end(), piece.begin(), piece.end());
+        file.append_range(piece);
     }
     return file;
 }

@@ -37,7 +37,7 @@ std::vector<std::vector<Candidate>> ClusterList::waves(std::size_t most) const {
     });
     std::vector<Candidate> all;
     for (const auto& run : runs) {
-        all.insert(all.end(), run.begin(), run.end());
+        all.append_range(run);
     }
     const std::size_t count = std::clamp<std::size_t>(all.size() / 400, 1, most);
     std::vector<float> sample;

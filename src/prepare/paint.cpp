@@ -2,12 +2,12 @@
 
 #include <lamina/error.hpp>
 
-#include <fmt/core.h>
 #include <glm/gtc/matrix_access.hpp>
 #include <glm/gtc/matrix_transform.hpp>
 
 #include <algorithm>
 #include <cmath>
+#include <format>
 
 namespace lamina::prepare {
 namespace {
@@ -118,7 +118,7 @@ private:
         const std::size_t atlas =
             layer.images.size() > 1 ? request_->atlasNumbers.at(own->image.identity()) : 0;
         if (atlas > 0 && atlas >= layer.images.size()) {
-            throw Error(fmt::format("a layer has {} images for a mesh with more atlases",
+            throw Error(std::format("a layer has {} images for a mesh with more atlases",
                                     layer.images.size()));
         }
         const Image& image = layer.images.empty() ? own->image : layer.images[atlas];
@@ -130,7 +130,7 @@ private:
         }
         const Sampling sampling = layer.sampling.value_or(Sampling());
         if (!hasUvs(sampling.uvSet)) {
-            throw Error(fmt::format("a layer needs UV set {}, which its mesh does not have",
+            throw Error(std::format("a layer needs UV set {}, which its mesh does not have",
                                     sampling.uvSet));
         }
         return imageLookup(image, sampling);
@@ -156,7 +156,7 @@ private:
             stage.lookup = *lookup;
             stage.lookup.channels = layer.asAlpha ? Channels::GreyAsAlpha : Channels::Rgba;
             const bool showsImage =
-                std::ranges::count(argumentsOf(stage.rgb), Argument{Source::Texture}) != 0;
+                std::ranges::contains(argumentsOf(stage.rgb), Argument{Source::Texture});
             const bool covers = stage.rgb.operation == Operation::Replace ||
                                 stage.rgb.operation == Operation::Modulate;
             const bool own = layer.images.empty() && !layer.volume;
@@ -263,7 +263,7 @@ private:
 
 bool Stage::reads(Source source) const {
     const auto in = [&](const Combiner& combiner) {
-        return std::ranges::count(argumentsOf(combiner), source, &Argument::source) != 0;
+        return std::ranges::contains(argumentsOf(combiner), source, &Argument::source);
     };
     return in(rgb) || in(alpha);
 }

@@ -5,11 +5,11 @@
 
 #include <lamina/error.hpp>
 
-#include <fmt/core.h>
 #include <glm/gtc/matrix_transform.hpp>
 
 #include <algorithm>
 #include <cmath>
+#include <format>
 
 namespace lamina::prepare {
 namespace {
@@ -19,16 +19,16 @@ using Places = std::unordered_map<const void*, glm::dmat4>;
 void checkSettings(const Scene& scene) {
     const auto [shorter, longer] = std::minmax(scene.resolution.x, scene.resolution.y);
     if (shorter < 1 || longer > maxResolution) {
-        throw Error(fmt::format("a picture's sides must be from 1 to {} pixels", maxResolution));
+        throw Error(std::format("a picture's sides must be from 1 to {} pixels", maxResolution));
     }
     if (scene.clipPlanes.size() > maxClipPlanes) {
-        throw Error(fmt::format("a scene may have at most {} clip planes", maxClipPlanes));
+        throw Error(std::format("a scene may have at most {} clip planes", maxClipPlanes));
     }
     const auto isMedium = [](const Object& o) {
         return o.visible && std::holds_alternative<Medium>(o.content);
     };
     if (std::cmp_greater(std::ranges::count_if(scene.objects, isMedium), maxVolumes)) {
-        throw Error(fmt::format("a scene may show at most {} volumes", maxVolumes));
+        throw Error(std::format("a scene may show at most {} volumes", maxVolumes));
     }
     if (scene.samples && !(*scene.samples >= 0.01 && *scene.samples <= 64)) {
         throw Error("samples must be from 0.01 to 64 for each voxel edge");
@@ -36,7 +36,7 @@ void checkSettings(const Scene& scene) {
     for (const Object& object : scene.objects) {
         const double determinant = glm::determinant(object.transform);
         if (determinant == 0 || !std::isfinite(determinant + glm::length(object.transform[3]))) {
-            throw Error(fmt::format("the transform of '{}' has no inverse", object.name));
+            throw Error(std::format("the transform of '{}' has no inverse", object.name));
         }
     }
 }

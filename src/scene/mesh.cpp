@@ -4,10 +4,10 @@
 
 #include <lamina/error.hpp>
 
-#include <fmt/core.h>
 #include <glm/gtc/matrix_transform.hpp>
 
 #include <cmath>
+#include <format>
 #include <set>
 
 namespace lamina {
@@ -23,7 +23,7 @@ void checkIndices(std::span<const glm::uvec3> corners, std::size_t count, std::s
         const std::uint32_t highest = *std::max_element(indices, indices + (3 * (end - first)));
         if (highest >= count) {
             throw Error(
-                fmt::format("a face uses {} {}, but there are only {}", what, highest, count));
+                std::format("a face uses {} {}, but there are only {}", what, highest, count));
         }
     });
 }
@@ -31,15 +31,15 @@ void checkIndices(std::span<const glm::uvec3> corners, std::size_t count, std::s
 template <class T>
 void checkAttribute(const MeshData& mesh, const Attribute<T>& attribute, std::string_view what) {
     if (attribute.values.size() > mostElements) {
-        throw Error(fmt::format("a mesh may have at most {} {}s", mostElements, what));
+        throw Error(std::format("a mesh may have at most {} {}s", mostElements, what));
     }
     if (attribute.corners.empty()) {
         if (!attribute.values.empty() && attribute.values.size() != mesh.positions.size()) {
-            throw Error(fmt::format("there are {} {}s for {} vertices", attribute.values.size(),
+            throw Error(std::format("there are {} {}s for {} vertices", attribute.values.size(),
                                     what, mesh.positions.size()));
         }
     } else if (attribute.corners.size() != mesh.triangles.size()) {
-        throw Error(fmt::format("{} of {} faces have {}s", attribute.corners.size(),
+        throw Error(std::format("{} of {} faces have {}s", attribute.corners.size(),
                                 mesh.triangles.size(), what));
     }
     checkIndices(attribute.corners, attribute.values.size(), what);
@@ -107,7 +107,7 @@ Mesh::Mesh(MeshData data) {
     std::erase_if(data.parts, [](const Part& part) { return part.count == 0; });
     checkParts(data);
     if (std::max(data.positions.size(), data.triangles.size()) > mostElements) {
-        throw Error(fmt::format("a mesh may have at most {} vertices and faces", mostElements));
+        throw Error(std::format("a mesh may have at most {} vertices and faces", mostElements));
     }
     checkIndices(data.triangles, data.positions.size(), "vertex");
     for (const auto& uvs : data.uvSets) {

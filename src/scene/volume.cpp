@@ -5,14 +5,15 @@
 
 #include <lamina/error.hpp>
 
-#include <fmt/core.h>
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
 
 #include <array>
 #include <cmath>
+#include <format>
 #include <mutex>
 #include <random>
+#include <utility>
 
 namespace lamina {
 
@@ -88,7 +89,7 @@ bool isUsablePlacement(const glm::dmat4& matrix) {
 
 std::size_t voxelBytes(VoxelType type) {
     constexpr std::array<std::size_t, 9> sizes{1, 1, 2, 2, 4, 4, 4, 8, 3};
-    return sizes.at(static_cast<std::size_t>(type));
+    return sizes.at(std::to_underlying(type));
 }
 
 Volume::Volume(VolumeData data) : state_(std::make_shared<State>()) {
@@ -96,7 +97,7 @@ Volume::Volume(VolumeData data) : state_(std::make_shared<State>()) {
     const double bytes = size.x * size.y * size.z * static_cast<double>(voxelBytes(data.type));
     if (std::min({size.x, size.y, size.z}) < 1 ||
         bytes != static_cast<double>(data.voxels.size())) {
-        throw Error(fmt::format("{} x {} x {} voxels do not match {} bytes of data", size.x, size.y,
+        throw Error(std::format("{} x {} x {} voxels do not match {} bytes of data", size.x, size.y,
                                 size.z, data.voxels.size()));
     }
     if (!isUsablePlacement(data.indexToWorld)) {

@@ -1,5 +1,7 @@
 #include "settings/fields.hpp"
 
+#include <format>
+
 namespace lamina::settings {
 namespace {
 
@@ -69,7 +71,7 @@ const Fields<TransferFunction>& functionFields() {
 using FunctionCodec = ObjectCodec<TransferFunction, functionFields>;
 
 bool isPreset(const std::string& name) {
-    return std::ranges::count(presets(), name, &Preset::name) != 0;
+    return std::ranges::contains(presets(), name, &Preset::name);
 }
 
 void requirePresetOrFile(const Json& json) {
@@ -79,7 +81,7 @@ void requirePresetOrFile(const Json& json) {
         for (const Preset& preset : presets()) {
             names.append(preset.name).append(", ");
         }
-        throw Error(fmt::format("expected one of {}or a file; found {}", names, excerpt(name)));
+        throw Error(std::format("expected one of {}or a file; found {}", names, excerpt(name)));
     }
 }
 

@@ -6,10 +6,10 @@
 
 #include <lamina/settings.hpp>
 
-#include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <format>
 
 // How a setting is declared: once, with its key, type, help and option.
 namespace lamina::settings {
@@ -33,7 +33,7 @@ struct Codec<T> {
     static Json write(const T& value, const Context& /*context*/) {
         if constexpr (std::is_same_v<T, float>) {
             // The shortest decimal that gives this float back, rather than the double's long tail.
-            return toNumber(fmt::format("{}", value)).value_or(0);
+            return toNumber(std::format("{}", value)).value_or(0);
         }
         return value;
     }
@@ -93,7 +93,7 @@ template <class T> struct Codec<std::vector<T>> {
     static std::vector<T> read(const Json& json, const Context& context) {
         std::vector<T> values;
         for (const Json& item : json) {
-            underKey(fmt::format("[{}]", values.size()),
+            underKey(std::format("[{}]", values.size()),
                      [&] { values.push_back(Codec<T>::read(item, context)); });
         }
         return values;

@@ -4,6 +4,9 @@
 
 #include <glm/gtc/matrix_access.hpp>
 
+#include <format>
+#include <utility>
+
 namespace lamina::settings {
 
 template <>
@@ -36,8 +39,8 @@ template <> struct Codec<Argument> {
         return numbered(number);
     }
     static Json write(const Argument& argument, const Context& /*context*/) {
-        return fmt::format("{}{}{}", argument.invert ? "1-" : "",
-                           words(namesOf<Source>).at(static_cast<std::size_t>(argument.source)),
+        return std::format("{}{}{}", argument.invert ? "1-" : "",
+                           words(namesOf<Source>).at(std::to_underlying(argument.source)),
                            argument.alpha ? ".alpha" : "");
     }
 };
@@ -74,7 +77,7 @@ const Fields<Combiner>& combinerFields() {
     using Arguments = Codec<std::vector<Argument>>;
     const auto read = [](Combiner& combiner, const Json& json, const Context& context) {
         if (std::ssize(json) < argumentCount(combiner.operation)) {
-            throw Error(fmt::format("this op takes {} arguments; found {}",
+            throw Error(std::format("this op takes {} arguments; found {}",
                                     argumentCount(combiner.operation), json.size()));
         }
         std::ranges::copy(Arguments::read(json, context), combiner.arguments.begin());
@@ -289,7 +292,7 @@ Layer Codec<Layer>::read(const Json& json, const Context& context) {
     for (const auto& [one, other] :
          {std::pair{"mode", "rgb"}, {"mode", "alpha"}, {"image", "volume"}, {"uv", "project"}}) {
         if (json.contains(one) && json.contains(other)) {
-            throw Error(fmt::format("a layer has either {} or {}, not both", one, other));
+            throw Error(std::format("a layer has either {} or {}, not both", one, other));
         }
     }
     Layer layer;

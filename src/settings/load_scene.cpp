@@ -4,6 +4,8 @@
 #include "settings/options.hpp"
 #include "settings/scene_document.hpp"
 
+#include <format>
+
 namespace lamina {
 namespace settings {
 namespace {
@@ -18,7 +20,7 @@ void refuseKeys(const Fields<Owner>& fields, const Json& entry, std::string_view
     for (const Declaration& field : fields) {
         if (entry.contains(field.key)) {
             throw KeyError(
-                fmt::format("{}: this key is not for a {}, which the file is", field.key, kind));
+                std::format("{}: this key is not for a {}, which the file is", field.key, kind));
         }
     }
 }
@@ -32,7 +34,7 @@ public:
         Scene scene;
         for (const fs::path& file : files) {
             const std::vector<Object> objects = open(file, {}, scene);
-            scene.objects.insert(scene.objects.end(), objects.begin(), objects.end());
+            scene.objects.append_range(objects);
         }
         const Context here{"", &library_};
         for (Object& object : scene.objects) {
@@ -83,7 +85,7 @@ private:
         }
         if (++sceneFiles_ > mostSceneFiles || including_.size() > 16) {
             throw Error(
-                fmt::format("a scene may include at most {} scene files, 16 deep", mostSceneFiles));
+                std::format("a scene may include at most {} scene files, 16 deep", mostSceneFiles));
         }
         const Context context{file.parent_path(), &library_};
         applyView(scene, document, context);
@@ -93,7 +95,7 @@ private:
         std::vector<std::vector<Object>> groups;
         const auto eachEntry = [&](const auto& work) {
             for (std::size_t i = 0; i < document["objects"].size(); ++i) {
-                underKey(fmt::format("objects[{}]", i), [&] { work(i, document["objects"][i]); });
+                underKey(std::format("objects[{}]", i), [&] { work(i, document["objects"][i]); });
             }
         };
         eachEntry(
@@ -116,7 +118,7 @@ private:
         std::vector<Object> objects = open(context.resolve(entry["file"]), reading, unusedView);
         if (entry.contains("index")) {
             if (entry["index"] >= objects.size()) {
-                throw KeyError(fmt::format("index: the file has {} object(s), counted from 0",
+                throw KeyError(std::format("index: the file has {} object(s), counted from 0",
                                            objects.size()));
             }
             objects = {objects[entry["index"]]};
@@ -131,7 +133,7 @@ private:
         }
         objects_ += objects.size();
         if (objects_ > mostObjects) {
-            throw Error(fmt::format("a scene may have at most {} objects", mostObjects));
+            throw Error(std::format("a scene may have at most {} objects", mostObjects));
         }
         return objects;
     }

@@ -2,6 +2,8 @@
 
 #include "settings/fields.hpp"
 
+#include <format>
+
 namespace lamina {
 namespace settings {
 namespace {
@@ -54,7 +56,7 @@ Json parseOptions(const OptionValues& values) {
             value.push_back(parseOption(name, text, field.schema["items"]));
             if (value.size() > field.schema.value("maxItems", SIZE_MAX)) {
                 throw OptionError(
-                    fmt::format("--{} may be given at most {} times", name, value.size() - 1));
+                    std::format("--{} may be given at most {} times", name, value.size() - 1));
             }
         } else {
             value = parseOption(name, text, field.schema);
@@ -64,7 +66,7 @@ Json parseOptions(const OptionValues& values) {
                 field.check(value);
             }
         } catch (const Error& error) {
-            throw OptionError(fmt::format("--{}: {}", name, error.what()));
+            throw OptionError(std::format("--{}: {}", name, error.what()));
         }
     }
     return all;

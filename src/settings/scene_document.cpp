@@ -3,6 +3,8 @@
 #include "io/file.hpp"
 #include "settings/fields.hpp"
 
+#include <format>
+
 namespace lamina {
 namespace settings {
 
@@ -51,7 +53,7 @@ Json parseDocument(const std::filesystem::path& path) {
         Json document = Json::parse(io::asText(bytes), nullptr, true, true);
         if (document.is_object() && document.value("lamina", Json()).is_number() &&
             document["lamina"] > formatVersion) {
-            throw Error(fmt::format("lamina: the file has version {}, and this Lamina reads {}",
+            throw Error(std::format("lamina: the file has version {}, and this Lamina reads {}",
                                     document["lamina"].dump(), formatVersion));
         }
         validate(document, documentSchema(), "");
@@ -69,11 +71,11 @@ std::string formatted(const Json& json, const std::string& indent) {
     }
     std::string text;
     for (const auto& item : json.items()) {
-        text += fmt::format("{}\n{}  {}{}", text.empty() ? "" : ",", indent,
+        text += std::format("{}\n{}  {}{}", text.empty() ? "" : ",", indent,
                             json.is_object() ? Json(item.key()).dump() + ": " : "",
                             formatted(item.value(), indent + "  "));
     }
-    return fmt::format("{}{}\n{}{}", json.is_object() ? '{' : '[', text, indent,
+    return std::format("{}{}\n{}{}", json.is_object() ? '{' : '[', text, indent,
                        json.is_object() ? '}' : ']');
 }
 

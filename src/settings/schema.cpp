@@ -4,11 +4,11 @@
 
 #include <lamina/settings.hpp>
 
-#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <cmath>
+#include <format>
 
 namespace lamina::settings {
 namespace {
@@ -28,18 +28,14 @@ std::string limitsOf(const Json& schema) {
                                        {"maximum", " up to"},
                                        {"exclusiveMaximum", " and below"}}) {
         if (schema.contains(key)) {
-            text += fmt::format("{} {}", wording, schema[key].get<double>());
+            text += std::format("{} {:.15g}", wording, schema[key].get<double>());
         }
     }
     return text;
 }
 
 std::string keysOf(const Json& schema) {
-    std::vector<std::string> keys;
-    for (const auto& property : schema["properties"].items()) {
-        keys.push_back(property.key());
-    }
-    return fmt::to_string(fmt::join(keys, ", "));
+    return join(std::views::keys(schema["properties"].get_ref<const Json::object_t&>()), ", ");
 }
 
 bool hasType(const Json& value, const Json& schema) {
@@ -52,7 +48,7 @@ bool hasType(const Json& value, const Json& schema) {
 
 bool withinLimits(const Json& value, const Json& schema) {
     if (schema.contains("enum")) {
-        return std::ranges::count(schema["enum"], value) != 0;
+        return std::ranges::contains(schema["enum"], value);
     }
     if (value.is_number()) {
         const double number = value.get<double>();
@@ -69,9 +65,9 @@ bool withinLimits(const Json& value, const Json& schema) {
 }
 
 [[noreturn]] void reject(const Json& value, const Json& schema, const std::string& path) {
-    const std::string list = fmt::format("a list of {}", value.size());
+    const std::string list = std::format("a list of {}", value.size());
     const std::string other = value.is_object() ? "an object" : list;
-    throw Error(fmt::format("{}: expected {}; found {}", path.empty() ? "the file" : path,
+    throw Error(std::format("{}: expected {}; found {}", path.empty() ? "the file" : path,
                             describe(schema),
                             value.is_structured() ? other : excerpt(plain(value))));
 }
@@ -80,14 +76,14 @@ void validateObject(const Json& value, const Json& schema, const std::string& pa
     const std::string prefix = path.empty() ? "" : path + ".";
     for (const auto& item : value.items()) {
         if (!schema["properties"].contains(item.key())) {
-            throw Error(fmt::format("{}{}: unknown key; the keys here are {}", prefix, item.key(),
+            throw Error(std::format("{}{}: unknown key; the keys here are {}", prefix, item.key(),
                                     keysOf(schema)));
         }
         validate(item.value(), schema["properties"][item.key()], prefix + item.key());
     }
     for (const Json& key : schema.value("required", Json::array())) {
         if (!value.contains(plain(key))) {
-            throw Error(fmt::format("{}{}: this key is required", prefix, plain(key)));
+            throw Error(std::format("{}{}: this key is required", prefix, plain(key)));
         }
     }
 }
@@ -114,9 +110,8 @@ Json interpret(std::string_view text, const Json& schema) {
     const std::string type = typeOf(schema);
     if (schema.contains("anyOf")) {
         const Json& last = schema["anyOf"].back();
-        return interpret(text, typeOf(last) == "array" && text.find(',') != std::string_view::npos
-                                   ? last
-                                   : schema["anyOf"][0]);
+        return interpret(text,
+                         typeOf(last) == "array" && text.contains(',') ? last : schema["anyOf"][0]);
     }
     if (type == "array") {
         Json list = Json::array();
@@ -127,7 +122,7 @@ Json interpret(std::string_view text, const Json& schema) {
     }
     if (type == "boolean") {
         const auto among = [&](const char* choices) {
-            return std::ranges::count(words(choices), lowercase(text)) != 0;
+            return std::ranges::contains(words(choices), lowercase(text));
         };
         return among("true 1 yes on") || among("false 0 no off") ? Json(among("true 1 yes on"))
                                                                  : Json(text);
@@ -151,16 +146,16 @@ std::string describe(const Json& schema) {
         std::vector<std::string> parts;
         std::ranges::transform(schema[choices ? "enum" : "anyOf"], std::back_inserter(parts),
                                choices ? plain : describe);
-        return fmt::format("{}{}", choices && parts.size() > 1 ? "one of " : "",
-                           fmt::join(parts, choices ? ", " : "; or "));
+        return std::format("{}{}", choices && parts.size() > 1 ? "one of " : "",
+                           join(parts, choices ? ", " : "; or "));
     }
     const std::string type = typeOf(schema);
     if (type == "array") {
         const std::size_t fewest = schema.value("minItems", 0U);
         const std::size_t most = schema.value("maxItems", 0U);
-        const std::string count = fewest == most ? fmt::format(" of {}", most)
-                                                 : fmt::format(" of {} to {}", fewest, most);
-        return fmt::format("a list{}, each {}", most == 0 ? "" : count, describe(schema["items"]));
+        const std::string count = fewest == most ? std::format(" of {}", most)
+                                                 : std::format(" of {} to {}", fewest, most);
+        return std::format("a list{}, each {}", most == 0 ? "" : count, describe(schema["items"]));
     }
     if (type == "object") {
         return "an object with the keys " + keysOf(schema);
@@ -184,7 +179,7 @@ void validate(const Json& value, const Json& schema, const std::string& path) {
         validateObject(value, schema, path);
     } else if (value.is_array()) {
         for (std::size_t i = 0; i < value.size(); ++i) {
-            validate(value[i], schema["items"], fmt::format("{}[{}]", path, i));
+            validate(value[i], schema["items"], std::format("{}[{}]", path, i));
         }
     }
 }
@@ -195,7 +190,7 @@ Json parseOption(std::string_view name, std::string_view text, const Json& schem
         validate(value, schema, "");
     } catch (const Error&) {
         throw OptionError(
-            fmt::format("--{}: expected {}; found {}", name, describe(schema), excerpt(text)));
+            std::format("--{}: expected {}; found {}", name, describe(schema), excerpt(text)));
     }
     return value;
 }

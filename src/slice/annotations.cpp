@@ -2,11 +2,11 @@
 
 #include "base/text.hpp"
 
-#include <fmt/core.h>
 #include <glm/glm.hpp>
 
 #include <algorithm>
 #include <cmath>
+#include <format>
 #include <map>
 
 namespace lamina::slice {
@@ -74,10 +74,10 @@ double roundLength(double limit) {
 
 std::string lengthLabel(double millimetres) {
     if (millimetres < 0.9e-3) {
-        return fmt::format("{:.0f} nm", millimetres * 1e6);
+        return std::format("{:.0f} nm", millimetres * 1e6);
     }
-    return millimetres < 0.9 ? fmt::format("{:.0f} um", millimetres * 1e3)
-                             : fmt::format("{:.0f} mm", millimetres);
+    return millimetres < 0.9 ? std::format("{:.0f} um", millimetres * 1e3)
+                             : std::format("{:.0f} mm", millimetres);
 }
 
 } // namespace

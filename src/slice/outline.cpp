@@ -35,7 +35,7 @@ std::vector<Segment> outlineOf(const MeshData& mesh, const glm::dmat4& transform
         });
     std::vector<Segment> all;
     for (const auto& run : runs) {
-        all.insert(all.end(), run.begin(), run.end());
+        all.append_range(run);
     }
     return all;
 }

@@ -1,10 +1,10 @@
 #include "base/number_scan.hpp"
 
-#include <fmt/core.h>
 #include <gtest/gtest.h>
 
 #include <algorithm>
 #include <charconv>
+#include <format>
 #include <random>
 
 namespace lamina::test {
@@ -21,7 +21,7 @@ TEST(NumberScan, AgreesWithTheStandardLibraryOnRandomDecimals) {
                                    "e+00", "e-21", "e+23", "e-101", "e",    "e+"};
     for (int i = 0; i < 20'000; ++i) {
         const std::string text =
-            fmt::format("{}{}1{}{}{}", i % 2 == 0 ? "-" : "", digits(9),
+            std::format("{}{}1{}{}{}", i % 2 == 0 ? "-" : "", digits(9),
                         i % 3 == 0 ? "" : "." + digits(i % 5 == 0 ? 20 : 9),
                         exponents.at(random() % exponents.size()), std::string(random() % 40, ' '));
         double expected = 0;

@@ -11,8 +11,8 @@
 #include <dcmtk/dcmdata/dcpxitem.h>
 #include <dcmtk/dcmdata/dcrleerg.h>
 #include <dcmtk/dcmjpeg/djencode.h>
-#include <fmt/core.h>
 
+#include <format>
 #include <map>
 
 namespace lamina::test {
@@ -73,7 +73,7 @@ protected:
     /// DCMTK writes an MR image of two pixels, but for these fields.
     Path file(const Path& name, Fields fields, const Pixels& pixels,
               E_TransferSyntax syntax = EXS_LittleEndianExplicit) {
-        fields.insert(common.begin(), common.end());
+        fields.insert_range(common);
         DcmFileFormat dicom;
         DcmDataset& data = *dicom.getDataset();
         for (const auto& [path, value] : fields) {
@@ -81,7 +81,7 @@ protected:
             writer.checkPrivateReservations(false);
             EXPECT_TRUE(
                 value.empty() ||
-                writer.applyPathWithValue(&data, fmt::format("{}={}", path, value).c_str()).good())
+                writer.applyPathWithValue(&data, std::format("{}={}", path, value).c_str()).good())
                 << path;
         }
         if (!siemensHeader.empty()) {
@@ -100,7 +100,7 @@ protected:
         return write(name, scratch_.read("a"));
     }
     void slice(const Path& name, double z, std::uint16_t value, Fields fields = {}) {
-        fields.emplace("ImagePositionPatient", fmt::format("0\\0\\{}", z));
+        fields.emplace("ImagePositionPatient", std::format("0\\0\\{}", z));
         file(name, fields, {value, value});
     }
 
@@ -145,9 +145,9 @@ TEST_F(Dicom, RandomEnhancedVolumesComeBackFromEachTransferSyntax) {
             {"PixelSpacing", ""},
             {"SharedFunctionalGroupsSequence[0].PixelMeasuresSequence[0].PixelSpacing", "3\\2"}};
         for (int z = 0; z < source.size.z; ++z) {
-            fields[fmt::format("PerFrameFunctionalGroupsSequence[{}].PlanePositionSequence[0]."
+            fields[std::format("PerFrameFunctionalGroupsSequence[{}].PlanePositionSequence[0]."
                                "ImagePositionPatient",
-                               z)] = fmt::format("5\\6\\{}", 4 * z);
+                               z)] = std::format("5\\6\\{}", 4 * z);
         }
         const Volume found = volume(
             file("v.dcm", fields, Pixels(source.values.begin(), source.values.end()), syntax));
@@ -175,9 +175,9 @@ TEST_F(Dicom, SlicesAreSortedAlongTheirNormalWhateverTheirNames) {
 TEST_F(Dicom, TheLargestSeriesOpensAndTheOthersAreListedWithoutThePatient) {
     slice("scout", 0, 1, {{"SeriesInstanceUID", "1.1"}, {"SeriesNumber", "1"}});
     for (const int z : {0, 1}) {
-        slice(fmt::format("a{}", z), z, 70, {{"SeriesInstanceUID", "1.2"}, {"SeriesNumber", "7"}});
-        slice(fmt::format("b{}", z), z, 31, {{"InstanceNumber", std::to_string(10 + z)}});
-        slice(fmt::format("c{}", z), z, 30, {{"InstanceNumber", std::to_string(8 + z)}});
+        slice(std::format("a{}", z), z, 70, {{"SeriesInstanceUID", "1.2"}, {"SeriesNumber", "7"}});
+        slice(std::format("b{}", z), z, 31, {{"InstanceNumber", std::to_string(10 + z)}});
+        slice(std::format("c{}", z), z, 30, {{"InstanceNumber", std::to_string(8 + z)}});
     }
     EXPECT_EQ(volume("").range(), glm::dvec2(30));
     EXPECT_THAT(
@@ -229,7 +229,7 @@ TEST_F(Dicom, TiltShearsAndUnevenSlicesAreResampled) {
 TEST_F(Dicom, StoredValuesBecomeRealOnes) {
     const Fields twelveBits{{"BitsStored", "12"}, {"HighBit", "11"}};
     const auto valuesWith = [&](Fields fields, const Pixels& pixels) {
-        fields.insert(twelveBits.begin(), twelveBits.end());
+        fields.insert_range(twelveBits);
         return values(file("v.dcm", fields, pixels));
     };
     EXPECT_THAT(valuesWith({}, {0xF005, 0x1FFF}), ElementsAre(5, 4095));

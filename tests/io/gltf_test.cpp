@@ -2,9 +2,9 @@
 
 #include <draco/compression/encode.h>
 #include <draco/mesh/triangle_soup_mesh_builder.h>
-#include <fmt/core.h>
 
 #include <clocale>
+#include <format>
 
 namespace lamina::test {
 namespace {
@@ -14,19 +14,19 @@ class GltfWriter {
 public:
     int view(const std::string& bytes, const std::string& accessor = R"("count":0)") {
         const char* comma = count_ == 0 ? "" : ",";
-        views_ += fmt::format(R"({}{{"buffer":0,"byteOffset":{},"byteLength":{}}})", comma,
+        views_ += std::format(R"({}{{"buffer":0,"byteOffset":{},"byteLength":{}}})", comma,
                               data.size(), bytes.size());
-        accessors_ += fmt::format(R"({}{{"bufferView":{},{}}})", comma, count_, accessor);
+        accessors_ += std::format(R"({}{{"bufferView":{},{}}})", comma, count_, accessor);
         data += bytes + std::string((4 - (bytes.size() % 4)) % 4, '\0');
         return count_++;
     }
     template <class T>
     int accessor(const std::vector<T>& values, const char* type, int component = 5126) {
-        return view(bytesOf(values), fmt::format(R"("count":{},"type":"{}","componentType":{})",
+        return view(bytesOf(values), std::format(R"("count":{},"type":"{}","componentType":{})",
                                                  values.size(), type, component));
     }
     std::string json(const std::string& members, const std::string& buffer = "") const {
-        return fmt::format(
+        return std::format(
             R"({{"asset":{{"version":"2.0"}},"buffers":[{{{}"byteLength":{}}}],"bufferViews":[{}],"accessors":[{}],{}}})",
             buffer, data.size(), views_, accessors_, members);
     }
@@ -89,19 +89,19 @@ std::string glbFile(const RandomMesh& mesh, bool draco) {
     std::string primitives;
     for (unsigned atlas = 0; atlas < 3; ++atlas) {
         lists +=
-            fmt::format(R"({{"pbrMetallicRoughness":{{"baseColorTexture":{{"index":{}}}}}}}{})",
+            std::format(R"({{"pbrMetallicRoughness":{{"baseColorTexture":{{"index":{}}}}}}}{})",
                         atlas, atlas < 2 ? "," : "]");
         const auto [positions, uvs] = cornersOf(mesh, atlas);
         const bool packed = draco && !positions.empty();
         const std::string extension =
             packed
-                ? fmt::format(
+                ? std::format(
                       R"("KHR_draco_mesh_compression":{{"bufferView":{},"attributes":{{"POSITION":0,"TEXCOORD_0":1}}}})",
                       out.view(dracoPacked(positions, uvs)))
                 : "";
         const int first = out.accessor(packed ? std::vector<glm::vec3>() : positions, "VEC3");
         out.accessor(packed ? std::vector<glm::vec2>() : uvs, "VEC2");
-        primitives += fmt::format(
+        primitives += std::format(
             R"({}{{"material":{},"attributes":{{"POSITION":{},"TEXCOORD_0":{}}},"extensions":{{{}}}}})",
             atlas == 0 ? "" : ",", atlas, first, first + 1, extension);
     }
@@ -207,7 +207,7 @@ TEST_F(Gltf, ADecimalCommaLocaleChangesNothing) {
         write("comma.txt",
               "LC_NUMERIC\ndecimal_point \",\"\nthousands_sep \".\"\ngrouping 3\nEND LC_NUMERIC\n");
     // It warns of the other categories, and so its status says nothing.
-    std::ignore = std::system(fmt::format("localedef -c -i {} {} 2>/dev/null", source.string(),
+    std::ignore = std::system(std::format("localedef -c -i {} {} 2>/dev/null", source.string(),
                                           (folder / "comma").string())
                                   .c_str());
     setenv("LOCPATH", folder.path().c_str(), 1);

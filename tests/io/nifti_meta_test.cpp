@@ -1,7 +1,8 @@
 #include "io/reader_test.hpp"
 
-#include <fmt/format.h>
 #include <nifti/nifti2_io.h>
+
+#include <format>
 
 namespace lamina::test {
 namespace {
@@ -112,13 +113,12 @@ TEST_F(MetaImage, RandomVolumesComeBackInEachEncoding) {
         const RandomVolume source(seed);
         const bool big = seed / 8 % 2 == 1;
         const std::string raw = source.bytes(big ? std::endian::big : std::endian::little);
-        const std::array data{raw, zlibPacked(raw),
-                              fmt::format("{}\n", fmt::join(source.values, " "))};
+        const std::array data{raw, zlibPacked(raw), source.text()};
         const std::array encodings{"", "CompressedData = True\nCompressedDataSize = 3\n",
                                    "BinaryData = False\n"};
         EXPECT_EQ(
             values(file(
-                fmt::format(
+                std::format(
                     "DimSize = {} {} {}\nElementType = MET_{}\nBinaryDataByteOrderMSB = {}\n{}",
                     source.size.x, source.size.y, source.size.z, types.at(seed % 8),
                     big ? "True" : "False", encodings.at(seed / 16)),

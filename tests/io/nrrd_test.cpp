@@ -1,6 +1,6 @@
 #include "io/reader_test.hpp"
 
-#include <fmt/format.h>
+#include <format>
 
 namespace lamina::test {
 namespace {
@@ -11,7 +11,7 @@ protected:
     Path file(const std::string& sizes, const std::string& fields,
               const std::string& data = eight) {
         return write("v.nrrd",
-                     fmt::format("NRRD0005\ntype: uchar\nencoding: raw\ndimension: {}\nsizes: "
+                     std::format("NRRD0005\ntype: uchar\nencoding: raw\ndimension: {}\nsizes: "
                                  "{}\n{}\n{}",
                                  std::ranges::count(sizes, ' ') + 1, sizes, fields, data));
     }
@@ -26,10 +26,10 @@ TEST_F(Nrrd, RandomVolumesComeBackInEachEncoding) {
         const std::string raw = source.bytes(big ? std::endian::big : std::endian::little);
         // Two gzip members, as parallel compressors write.
         const std::array data{raw, gzipped(raw.substr(0, 5)) + gzipped(raw.substr(5)),
-                              fmt::format("{}\n", fmt::join(source.values, " "))};
+                              source.text()};
         const Volume found = volume(write(
             "v.nrrd",
-            fmt::format("NRRD0004\ntype: {}\ndimension: 3\nsizes: {} {} {}\nendian: {}\nencoding: "
+            std::format("NRRD0004\ntype: {}\ndimension: 3\nsizes: {} {} {}\nendian: {}\nencoding: "
                         "{}\n\n{}",
                         types.at(seed % 8), source.size.x, source.size.y, source.size.z,
                         big ? "big" : "little", std::array{"raw", "gzip", "text"}.at(seed / 16),
@@ -132,7 +132,7 @@ TEST_F(Raw, RandomVolumesComeBackByNameOrByOptions) {
     for (unsigned seed = 0; seed < 8; ++seed) {
         const RandomVolume source(seed);
         options = {};
-        const Volume named = volume(write(fmt::format("foot_{}x{}x{}_{}.raw", source.size.x,
+        const Volume named = volume(write(std::format("foot_{}x{}x{}_{}.raw", source.size.x,
                                                       source.size.y, source.size.z, types.at(seed)),
                                           source.bytes()));
         EXPECT_EQ(valuesOf(named), source.values);

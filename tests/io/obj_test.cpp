@@ -1,8 +1,8 @@
 #include "io/reader_test.hpp"
 
-#include <fmt/core.h>
-
 #include <sys/stat.h>
+
+#include <format>
 
 namespace lamina::test {
 namespace {
@@ -28,13 +28,13 @@ std::string objText(const RandomMesh& mesh, bool relative) {
     for (std::size_t i = 0; i < mesh.positions.size(); ++i) {
         const glm::dvec3 p = mesh.positions[i];
         const glm::dvec2 uv = mesh.uvs[i];
-        text += fmt::format("v {} {} {}\nvt {} {}\n", p.x, p.y, p.z, uv.x, uv.y);
+        text += std::format("v {} {} {}\nvt {} {}\n", p.x, p.y, p.z, uv.x, uv.y);
     }
     const long base = relative ? -std::ssize(mesh.positions) : 1;
     for (std::size_t i = 0; i < mesh.triangles.size(); ++i) {
-        text += fmt::format("usemtl m{}\nf", mesh.atlases[i]);
+        text += std::format("usemtl m{}\nf", mesh.atlases[i]);
         for (int k = 0; k < 3; ++k) {
-            text += fmt::format(" {}/{}", mesh.triangles[i][k] + base, mesh.uvCorners[i][k] + base);
+            text += std::format(" {}/{}", mesh.triangles[i][k] + base, mesh.uvCorners[i][k] + base);
         }
         text += '\n';
     }
@@ -106,7 +106,7 @@ TEST_F(Obj, ConcavePolygonsCoverOnlyThemselves) {
 TEST_F(Obj, VertexColoursAreSharesOrBytes) {
     for (const char* full : {"1.0", "255"}) {
         const auto text =
-            fmt::format("v 0 0 0 {0} 0 0\nv 1 0 0 0 {0} 0\nv 0 1 0 0 0 {0}\nf 1 2 3\n", full);
+            std::format("v 0 0 0 {0} 0 0\nv 1 0 0 0 {0} 0\nv 0 1 0 0 0 {0}\nf 1 2 3\n", full);
         EXPECT_THAT(faces(write("m.obj", text)).at(0).colors, ElementsAre(red, green, blue));
     }
 }
@@ -128,7 +128,7 @@ TEST_F(Obj, SeveralLibrariesAreRead) {
     write("b.mtl", "newmtl b\nmap_Kd 1.png\n");
     for (const std::string libraries : {"mtllib a.mtl b.mtl\n", "mtllib a.mtl\nmtllib b.mtl\n"}) {
         const auto found = faces(write(
-            "m.obj", fmt::format("{}usemtl a\n{}usemtl b\nf 2/1 1/2 3/3\n", libraries, triangle)));
+            "m.obj", std::format("{}usemtl a\n{}usemtl b\nf 2/1 1/2 3/3\n", libraries, triangle)));
         EXPECT_EQ(found.at(0).texel, red);
         EXPECT_EQ(found.at(1).texel, green);
     }
@@ -183,7 +183,7 @@ TEST_F(Obj, VerticesAloneAreAPointCloudUnlessTheFileIsEvidentlyCut) {
 TEST_F(Obj, ACutAmongTheFacesIsSeenFromTheUnusedVertices) {
     std::string half;
     for (int i = 0; i < 50; ++i) {
-        half += fmt::format("v {} {} 0\n", i, i % 2);
+        half += std::format("v {} {} 0\n", i, i % 2);
     }
     half += "f 1 2 50";
     EXPECT_THAT(refusal(write("m.obj", half)), HasSubstr("cut short"));

@@ -1,6 +1,6 @@
 #include "io/reader_test.hpp"
 
-#include <fmt/core.h>
+#include <format>
 
 namespace lamina::test {
 namespace {
@@ -9,7 +9,7 @@ namespace {
 struct PlyWriter {
     template <class... T> void record(T... values) {
         const std::endian order = encoding == 2 ? std::endian::big : std::endian::little;
-        ((text += encoding == 0 ? fmt::format("{} ", static_cast<double>(values))
+        ((text += encoding == 0 ? std::format("{} ", static_cast<double>(values))
                                 : bytesOf<T>({values}, order)),
          ...);
         text += encoding == 0 ? "\n" : "";
@@ -21,7 +21,7 @@ struct PlyWriter {
 std::string plyFile(const RandomMesh& mesh, unsigned encoding) {
     PlyWriter out{
         encoding,
-        fmt::format(R"(ply
+        std::format(R"(ply
 format {} 1.0
 comment TextureFile 0.png
 comment TextureFile  <this> 1.png 
@@ -59,7 +59,7 @@ protected:
     /// A text file with these lines after x, y and z.
     Path file(int vertices, const std::string& header, const std::string& data) {
         return write("m.ply",
-                     fmt::format("ply\nformat ascii 1.0\nelement vertex {}\nproperty float x\n"
+                     std::format("ply\nformat ascii 1.0\nelement vertex {}\nproperty float x\n"
                                  "property float y\nproperty float z\n{}end_header\n{}",
                                  vertices, header, data));
     }
@@ -96,7 +96,7 @@ TEST_F(Ply, BlankLinesAndCommentsAmongManyRecordsAreNotCounted) {
     for (const std::string stray : {"", "\n", "# 1 2 3\n", " \n"}) {
         std::string data;
         for (int i = 0; i < count; ++i) {
-            data += fmt::format("{}{} 0 {}\n", i % 701 == 700 ? stray : "", i % 200, i);
+            data += std::format("{}{} 0 {}\n", i % 701 == 700 ? stray : "", i % 200, i);
         }
         const MeshData found = mesh(file(count, oneFace, data + "3 0 1 8999\n"));
         EXPECT_THAT(found.triangles, ElementsAre(glm::uvec3(0, 1, 8999)));
@@ -116,7 +116,7 @@ TEST_F(Ply, VertexUvsHaveManyNamesAndTheirOwnTextureNumbers) {
     for (const auto& [u, v] : {std::pair("u", "v"), {"s", "t"}, {"texture_u", "texture_v"}}) {
         const Face face =
             faces(file(3,
-                       fmt::format("property float {}\nproperty float {}\nproperty int texnumber\n"
+                       std::format("property float {}\nproperty float {}\nproperty int texnumber\n"
                                    "comment TextureFile 0.png\ncomment TextureFile 2.png\n{}",
                                    u, v, oneFace),
                        "0 0 0 0 0 1\n1 0 0 .5 0 1\n0 1 0 0 .25 1\n3 0 1 2\n"))
@@ -144,14 +144,14 @@ TEST_F(Ply, ArtecTextureElementsAreRead) {
 TEST_F(Ply, ColoursAreBytesWordsOrFloatsOnVerticesOrFaces) {
     for (const auto& [type, full] :
          {std::pair("uchar", 255), {"float", 1}, {"float", 255}, {"ushort", 65535}}) {
-        const auto channels = fmt::format(
+        const auto channels = std::format(
             "property {0} red\nproperty {0} green\nproperty {0} blue\nproperty {0} alpha\n", type);
         const auto data =
-            fmt::format("0 0 0 {0} 0 0 0\n1 0 0 0 {0} 0 0\n0 1 0 0 0 {0} 0\n3 0 1 2\n", full);
+            std::format("0 0 0 {0} 0 0 0\n1 0 0 0 {0} 0 0\n0 1 0 0 0 {0} 0\n3 0 1 2\n", full);
         EXPECT_THAT(faces(file(3, channels + oneFace, data)).at(0).colors,
                     ElementsAre(red, green, blue));
         EXPECT_THAT(
-            faces(file(4, oneFace + channels, square + fmt::format("3 0 1 2 0 {0} 0 {0}\n", full)))
+            faces(file(4, oneFace + channels, square + std::format("3 0 1 2 0 {0} 0 {0}\n", full)))
                 .at(0)
                 .colors,
             ElementsAre(green, green, green));
@@ -201,7 +201,7 @@ std::string textStl(const RandomMesh& mesh, const std::string& name) {
         text += " facet normal nan -1.#IND 0\n  outer loop\n";
         for (int k = 0; k < 3; ++k) {
             const glm::dvec3 p = mesh.positions[t[k]];
-            text += fmt::format("   vertex {} {:.9e} {}\n", p.x, p.y, p.z);
+            text += std::format("   vertex {} {:.9e} {}\n", p.x, p.y, p.z);
         }
         text += "  endloop\n endfacet\n";
     }

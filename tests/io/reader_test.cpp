@@ -1,14 +1,16 @@
 #include "io/reader_test.hpp"
 
+#include "base/text.hpp"
 #include "scene/voxels.hpp"
 
 #include <lamina/error.hpp>
 
-#include <fmt/core.h>
 #include <glm/geometric.hpp>
 #include <png.h>
 #define ZLIB_CONST
 #include <zlib.h>
+
+#include <format>
 
 namespace lamina::test {
 namespace {
@@ -34,7 +36,7 @@ Face faceOf(const Object& object, const Material& material, std::size_t index) {
 }
 
 std::string hex(Rgba color) {
-    return fmt::format("{:02x}{:02x}{:02x}{:02x}", color.r, color.g, color.b, color.a);
+    return std::format("{:02x}{:02x}{:02x}{:02x}", color.r, color.g, color.b, color.a);
 }
 
 std::string deflated(std::string_view data, int windowBits, int level) {
@@ -59,7 +61,7 @@ void keepAsFuzzSeed(const Path& file) {
         static int count = 0;
         const Path target = corpus / Path(file.extension().string().substr(1));
         create_directories(target);
-        copy_file(file, target / fmt::format("test-{}", count++), error);
+        copy_file(file, target / std::format("test-{}", count++), error);
         if (file.extension() == ".png" || file.extension() == ".mtl") {
             create_directories(corpus / Path("side"));
             copy_file(file, corpus / Path("side") / file.filename(), error);
@@ -72,10 +74,10 @@ void keepAsFuzzSeed(const Path& file) {
 std::ostream& operator<<(std::ostream& out, const Face& face) {
     for (int k = 0; k < 3; ++k) {
         const glm::dvec3 p = face.positions.at(k);
-        out << fmt::format("({} {} {} uv {} {} #{}) ", p.x, p.y, p.z, face.uvs.at(k).x,
+        out << std::format("({} {} {} uv {} {} #{}) ", p.x, p.y, p.z, face.uvs.at(k).x,
                            face.uvs.at(k).y, hex(face.colors.at(k)));
     }
-    return out << fmt::format("texel #{}", hex(face.texel));
+    return out << std::format("texel #{}", hex(face.texel));
 }
 
 std::vector<Face> sorted(std::vector<Face> faces) {
@@ -131,7 +133,7 @@ testing::AssertionResult isPlaced(const Volume& volume, const std::array<double,
     for (int i = 0; i < 12; ++i) {
         const double value = volume->indexToWorld[i / 3][i % 3];
         same = same && std::abs(value - expected.at(i)) <= 1e-9 + (1e-5 * std::abs(value));
-        found += fmt::format(" {}", value);
+        found += std::format(" {}", value);
     }
     return testing::AssertionResult(same) << "it is placed at" << found;
 }
@@ -139,7 +141,7 @@ testing::AssertionResult isPlaced(const Volume& volume, const std::array<double,
 testing::AssertionResult isNear(const Box& box, glm::dvec3 low, glm::dvec3 high) {
     return testing::AssertionResult(glm::distance(box.low, low) + glm::distance(box.high, high) <
                                     1e-4)
-           << fmt::format("the box is {} {} {} to {} {} {}", box.low.x, box.low.y, box.low.z,
+           << std::format("the box is {} {} {} to {} {} {}", box.low.x, box.low.y, box.low.z,
                           box.high.x, box.high.y, box.high.z);
 }
 
@@ -194,6 +196,11 @@ std::string RandomVolume::bytes(std::endian order) const {
     });
 }
 
+std::string RandomVolume::text() const {
+    const auto spelt = [](double value) { return std::format("{:.17g}", value); };
+    return join(values | std::views::transform(spelt), " ") + "\n";
+}
+
 std::string replaced(std::string text, std::string_view from, std::string_view to) {
     EXPECT_THAT(text, HasSubstr(std::string(from)));
     for (auto at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) {
@@ -237,7 +244,7 @@ Path ReaderTest::write(const Path& name, std::string_view contents) {
 
 void ReaderTest::writeAtlases() {
     for (std::size_t i = 0; i < atlasColors.size(); ++i) {
-        write(fmt::format("{}.png", i), pngFile(atlasColors.at(i)));
+        write(std::format("{}.png", i), pngFile(atlasColors.at(i)));
     }
 }
 

@@ -66,6 +66,7 @@ struct RandomMesh {
 struct RandomVolume {
     explicit RandomVolume(unsigned seed);
     std::string bytes(std::endian order = std::endian::little) const;
+    std::string text() const;
 
     glm::ivec3 size;
     VoxelType type;

@@ -1,8 +1,9 @@
 #include "io/tiff_file.hpp"
 
-#include <fmt/core.h>
 #include <png.h>
 #include <zip.h>
+
+#include <format>
 
 namespace lamina::test {
 namespace {
@@ -111,9 +112,9 @@ TEST_F(Stacks, AFolderIsStackedInNaturalOrderWithoutItsStrays) {
     std::vector<double> expected;
     for (std::uint16_t i = 1; i <= 11; ++i) {
         const std::vector<std::uint16_t> rows{i, static_cast<std::uint16_t>(1000 * i)};
-        expected.insert(expected.end(), rows.begin(), rows.end());
-        write(fmt::format("png/s{}.PNG", i), pngFile({1, 2}, PNG_FORMAT_LINEAR_Y, rows.data()));
-        write(fmt::format("tiff/s{}.tif", i), TiffFile{.size = {1, 2, 1},
+        expected.append_range(rows);
+        write(std::format("png/s{}.PNG", i), pngFile({1, 2}, PNG_FORMAT_LINEAR_Y, rows.data()));
+        write(std::format("tiff/s{}.tif", i), TiffFile{.size = {1, 2, 1},
                                                        .values = bytesOf(rows),
                                                        .bits = 16,
                                                        .description = "ImageJ=1\nunit=mm\n",

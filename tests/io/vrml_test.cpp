@@ -1,8 +1,8 @@
 #include "io/reader_test.hpp"
 
-#include <fmt/core.h>
 #include <glm/geometric.hpp>
 
+#include <format>
 #include <numbers>
 
 namespace lamina::test {
@@ -24,8 +24,8 @@ std::string shapesOf(const RandomMesh& mesh) {
     std::string uvs;
     for (std::size_t i = 0; i < mesh.positions.size(); ++i) {
         const glm::dvec3 p = mesh.positions[i];
-        points += fmt::format("{} {} {}, ", p.x, p.y, p.z);
-        uvs += fmt::format("{} {},", double{mesh.uvs[i].x}, double{mesh.uvs[i].y});
+        points += std::format("{} {} {}, ", p.x, p.y, p.z);
+        uvs += std::format("{} {},", double{mesh.uvs[i].x}, double{mesh.uvs[i].y});
     }
     std::string text;
     for (unsigned atlas = 0; atlas < 3; ++atlas) {
@@ -33,11 +33,11 @@ std::string shapesOf(const RandomMesh& mesh) {
             std::string list;
             for (std::size_t i = 0; i < triangles.size(); ++i) {
                 const glm::uvec3 t = triangles[i];
-                list += mesh.atlases[i] == atlas ? fmt::format("{} {} {} -1,", t.x, t.y, t.z) : "";
+                list += mesh.atlases[i] == atlas ? std::format("{} {} {} -1,", t.x, t.y, t.z) : "";
             }
             return list;
         };
-        text += fmt::format(
+        text += std::format(
             R"(Shape{{appearance Appearance{{texture ImageTexture{{url"{}.png"}}}}geometry IndexedFaceSet{{coord {} texCoord {} coordIndex[{}]texCoordIndex[{}]}}}})",
             atlas, atlas == 0 ? "DEF P-1 Coordinate{point[" + points + "]}" : "USE P-1",
             atlas == 0 ? "DEF T TextureCoordinate{point[" + uvs + "]}" : "USE T",
@@ -112,7 +112,7 @@ TEST_F(Vrml, PrimitiveSolidsHaveTheirAreaAndFaceOutwards) {
                                       {"Cylinder{height 3}", 8 * pi},
                                       {"Cylinder{top FALSE}", 5 * pi},
                                       {"Cone{bottomRadius 3 height 4}", 24 * pi}}) {
-        const auto found = faces(file(fmt::format("Shape{{geometry {}}}", solid)));
+        const auto found = faces(file(std::format("Shape{{geometry {}}}", solid)));
         EXPECT_NEAR(areaOf(found), area, 0.01 * area) << solid;
         EXPECT_TRUE(std::ranges::all_of(found, [](const Face& face) {
             return glm::dot(face.positions[0], glm::cross(face.positions[1], face.positions[2])) >
@@ -174,7 +174,7 @@ TEST_F(Vrml, FaultsLoopsAndBombsAreRefused) {
     for (int i = 1; i < 300; ++i) {
         deep += "Group{children ";
         doubling += i < 60
-                        ? fmt::format("DEF N{} Group{{children[USE N{} USE N{}]}}", i, i - 1, i - 1)
+                        ? std::format("DEF N{} Group{{children[USE N{} USE N{}]}}", i, i - 1, i - 1)
                         : "";
     }
     EXPECT_THAT(refusal(file(deep)), HasSubstr("nested more than 200"));

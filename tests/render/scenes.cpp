@@ -1,8 +1,7 @@
 #include "render/scenes.hpp"
 
-#include <fmt/core.h>
-
 #include <cmath>
+#include <format>
 #include <numbers>
 
 namespace lamina::test {
@@ -124,7 +123,7 @@ testing::AssertionResult near(dvec4 actual, dvec4 expected, double levels) {
         return testing::AssertionSuccess();
     }
     const auto text = [](dvec4 c) {
-        return fmt::format("({:.1f}, {:.1f}, {:.1f}, {:.1f})", 255 * c.r, 255 * c.g, 255 * c.b,
+        return std::format("({:.1f}, {:.1f}, {:.1f}, {:.1f})", 255 * c.r, 255 * c.g, 255 * c.b,
                            255 * c.a);
     };
     return testing::AssertionFailure() << text(actual) << " should be " << text(expected);

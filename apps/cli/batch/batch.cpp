@@ -7,23 +7,23 @@
 #include "input.hpp"
 #include "output.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <format>
+#include <print>
 
 namespace lamina::cli {
 namespace {
 
 /// Their endings keep the report and the page from being any scan's side file.
 void checkUsage(const Request& request, const BatchRequest& batch) {
-    if (request.output.native().find(nameField) == std::string::npos) {
+    if (!request.output.native().contains(nameField)) {
         throw OptionError("batch needs -o with {name} in it, such as -o 'out/{name}.png'");
     }
     checkOutputName(request);
     const auto check = [](const std::filesystem::path& file,
                           std::initializer_list<const char*> endings) {
-        if (!file.empty() && std::ranges::count(endings, file.extension().string()) == 0) {
-            throw OptionError(file, fmt::format("its name must end in {}", *endings.begin()));
+        if (!file.empty() && !std::ranges::contains(endings, file.extension().string())) {
+            throw OptionError(file, std::format("its name must end in {}", *endings.begin()));
         }
     };
     check(batch.report == standardOutput ? "" : batch.report, {".jsonl", ".ndjson"});
@@ -45,17 +45,17 @@ std::vector<Job> shareOf(std::vector<Job> all, const Shard& shard) {
 void drawWithProgress(std::span<Job> jobs, const Request& request, const BatchRequest& batch) {
     const ProgressLine progress;
     std::size_t finished = 0;
-    progress.show(0, fmt::format("0 of {}", jobs.size()));
+    progress.show(0, std::format("0 of {}", jobs.size()));
     workThrough(jobs, request, batch, [&](const Job& job) {
         progress.erase();
         if (job.status == Job::Status::Failed) {
-            fmt::print(stderr, "lamina: {}\n", job.error);
+            std::println(stderr, "lamina: {}", job.error);
         } else if (job.status == Job::Status::Drawn) {
             printWarnings(job.warnings);
         }
         ++finished;
         progress.show(static_cast<double>(finished) / static_cast<double>(jobs.size()),
-                      fmt::format("{} of {}", finished, jobs.size()));
+                      std::format("{} of {}", finished, jobs.size()));
     });
 }
 
@@ -74,9 +74,9 @@ bool runBatch(const Request& request, const BatchRequest& batch) {
     drawWithProgress(jobs, request, batch);
 
     if (batch.report == standardOutput) {
-        fmt::print("{}", jsonLinesOf(jobs));
+        std::print("{}", jsonLinesOf(jobs));
     } else {
-        fmt::print("{}\n", summaryOf(jobs));
+        std::println("{}", summaryOf(jobs));
         if (!batch.report.empty()) {
             writeText(jsonLinesOf(jobs), shard.ownFile(batch.report));
         }
@@ -84,7 +84,7 @@ bool runBatch(const Request& request, const BatchRequest& batch) {
     if (const std::filesystem::path page = shard.ownFile(batch.contactSheet); !page.empty()) {
         writeText(contactSheetOf(jobs, request.frames, page), page);
     }
-    const bool failed = std::ranges::count(jobs, Job::Status::Failed, &Job::status) != 0;
+    const bool failed = std::ranges::contains(jobs, Job::Status::Failed, &Job::status);
     if (failed && ranks) {
         ranks->waitForOthers();
     }

@@ -1,9 +1,8 @@
 #include "batch/jobs.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
+#include <format>
 #include <map>
 
 namespace lamina::cli {
@@ -90,7 +89,7 @@ void giveNames(std::vector<Job>& jobs) {
     }
     for (std::size_t i = 0; i < jobs.size(); ++i) {
         for (int number = 1; jobs[i].name.empty(); ++number) {
-            const std::string name = fmt::format("{}~{}", names[i][0], number);
+            const std::string name = std::format("{}~{}", names[i][0], number);
             jobs[i].name = uses.emplace(folded(name), 1).second ? name : "";
         }
     }

@@ -2,9 +2,8 @@
 
 #include "output.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <format>
 #include <fstream>
 
 namespace lamina::cli {
@@ -13,12 +12,12 @@ namespace {
 /// Changes when the file does.
 std::string stampOf(const std::filesystem::path& file) {
     std::error_code ignored;
-    return fmt::format("{}@{};", file_size(file, ignored),
+    return std::format("{}@{};", file_size(file, ignored),
                        last_write_time(file, ignored).time_since_epoch().count());
 }
 
 std::string digest(const std::string& text) {
-    return fmt::format("{:016x}", std::hash<std::string>()(text));
+    return std::format("{:016x}", std::hash<std::string>()(text));
 }
 
 } // namespace
@@ -29,10 +28,10 @@ Record::Record(const std::filesystem::path& folder, const Request& request, cons
     : file_(folder / digest(job.output.lexically_relative(folder.parent_path()))),
       scanFolder_(job.scan.files.empty() ? absolute(job.scan.path).parent_path() : job.scan.path),
       outputs_(outputFiles(request)),
-      recipe_(fmt::format("{};{};{};", LAMINA_VERSION, request.frames,
+      recipe_(std::format("{};{};{};", LAMINA_VERSION, request.frames,
                           request.framesPerSecond.value_or(0))) {
     for (const auto& [name, value] : request.options) {
-        recipe_ += fmt::format("{}={};", name, value);
+        recipe_ += std::format("{}={};", name, value);
     }
     for (const auto& file : job.scan.files.empty() ? request.files : job.scan.files) {
         recipe_ += file.filename().string() + stampOf(file);
@@ -67,7 +66,7 @@ void Record::begin(const Input& input) {
     }
     // A side file that was missing may turn up, which changes its folder.
     if (std::ranges::any_of(input.warnings, [](const std::string& warning) {
-            return warning.find("cannot find") != std::string::npos;
+            return warning.contains("cannot find");
         })) {
         inputs_.emplace_back(".");
     }

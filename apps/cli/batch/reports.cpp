@@ -1,10 +1,10 @@
 #include "batch/reports.hpp"
 
-#include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <array>
+#include <format>
 
 namespace lamina::cli {
 namespace {
@@ -31,8 +31,8 @@ small { display: block; color: #e3b865 }
 std::string asHtml(std::string_view text) {
     std::string html;
     for (const char c : printable(text)) {
-        const bool special = std::string_view("&<>\"'").find(c) != std::string_view::npos;
-        html += special ? fmt::format("&#{};", int{c}) : std::string(1, c);
+        const bool special = std::string_view("&<>\"'").contains(c);
+        html += special ? std::format("&#{};", int{c}) : std::string(1, c);
     }
     return html;
 }
@@ -42,9 +42,8 @@ std::string asUrl(const std::filesystem::path& path) {
     std::string url;
     for (const unsigned char c : path.native()) {
         const bool plain =
-            std::isalnum(c) != 0 ||
-            std::string_view("/._-~").find(static_cast<char>(c)) != std::string_view::npos;
-        url += plain ? std::string(1, static_cast<char>(c)) : fmt::format("%{:02X}", c);
+            std::isalnum(c) != 0 || std::string_view("/._-~").contains(static_cast<char>(c));
+        url += plain ? std::string(1, static_cast<char>(c)) : std::format("%{:02X}", c);
     }
     return url;
 }
@@ -65,12 +64,12 @@ std::string figureOf(const Job& job, int frames, const std::filesystem::path& pa
         frames > 0 ? animationFiles(job.output, frames)[0] : job.output;
     std::string html = "<figure>";
     if (job.status == Job::Status::Failed) {
-        html += fmt::format(R"(<p class="error">{}</p>)", asHtml(withoutRoot(job.error, job)));
+        html += std::format(R"(<p class="error">{}</p>)", asHtml(withoutRoot(job.error, job)));
     } else if (const std::string url = asUrl(relative(absolute(picture), pageFolder));
                url.ends_with(".mp4")) {
-        html += fmt::format(R"(<video src="{}" controls loop preload="metadata"></video>)", url);
+        html += std::format(R"(<video src="{}" controls loop preload="metadata"></video>)", url);
     } else {
-        html += fmt::format(R"(<a href="{0}"><img src="{0}" alt="{1}" loading="lazy"></a>)", url,
+        html += std::format(R"(<a href="{0}"><img src="{0}" alt="{1}" loading="lazy"></a>)", url,
                             asHtml(job.name));
     }
     html += "<figcaption>" + asHtml(job.name);
@@ -86,7 +85,7 @@ std::string summaryOf(std::span<const Job> jobs) {
     const auto count = [&](Job::Status status) {
         return std::ranges::count(jobs, status, &Job::status);
     };
-    return fmt::format("{} drawn, {} skipped, {} failed", count(Job::Status::Drawn),
+    return std::format("{} drawn, {} skipped, {} failed", count(Job::Status::Drawn),
                        count(Job::Status::Skipped), count(Job::Status::Failed));
 }
 
@@ -110,7 +109,7 @@ std::string jsonLinesOf(std::span<const Job> jobs) {
 
 std::string contactSheetOf(std::span<const Job> jobs, int frames,
                            const std::filesystem::path& page) {
-    std::string html = fmt::format("{}<h1>{}</h1>\n<main>\n", pageStart, summaryOf(jobs));
+    std::string html = std::format("{}<h1>{}</h1>\n<main>\n", pageStart, summaryOf(jobs));
     for (const Job& job : jobs) {
         html += figureOf(job, frames, absolute(page).parent_path());
     }

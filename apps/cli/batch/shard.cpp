@@ -2,10 +2,10 @@
 
 #include <lamina/settings.hpp>
 
-#include <fmt/core.h>
-
 #include <charconv>
 #include <cstdlib>
+#include <format>
+#include <print>
 #include <thread>
 
 #include <fcntl.h>
@@ -25,7 +25,7 @@ std::optional<std::size_t> variable(const char* name) {
     const char* text = std::getenv(name);
     const auto value = text != nullptr ? wholeNumber(text) : std::nullopt;
     if (text != nullptr && !value) {
-        throw OptionError(fmt::format("--shard auto: {} is not a number", name));
+        throw OptionError(std::format("--shard auto: {} is not a number", name));
     }
     return value;
 }
@@ -67,7 +67,7 @@ std::optional<Shard> ownArrayJob() {
 
 Shard fromEnvironment() {
     if (!ownTask() && !ownArrayJob()) {
-        fmt::print(stderr, "lamina: warning: --shard auto finds no mpirun, srun or Slurm array, so "
+        std::print(stderr, "lamina: warning: --shard auto finds no mpirun, srun or Slurm array, so "
                            "this process does it all\n");
     }
     const Shard task = ownTask().value_or(Shard());
@@ -82,7 +82,7 @@ std::filesystem::path Shard::ownFile(const std::filesystem::path& path) const {
         return path;
     }
     return std::filesystem::path(path).replace_extension(
-        fmt::format(".{}{}", index, path.extension().string()));
+        std::format(".{}{}", index, path.extension().string()));
 }
 
 Shard parseShard(const std::string& text) {

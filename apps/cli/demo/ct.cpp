@@ -3,10 +3,10 @@
 
 #include <lamina/io.hpp>
 
-#include <fmt/core.h>
 #include <glm/common.hpp>
 
 #include <cstdint>
+#include <format>
 
 namespace lamina::cli::demo {
 namespace {
@@ -50,7 +50,7 @@ void writeCt(const std::filesystem::path& folder) {
             }
         }
     }
-    const std::string header = fmt::format(
+    const std::string header = std::format(
         "NRRD0004\ntype: short\ndimension: 3\nspace: left-posterior-superior\nsizes: {0} {1} {2}\n"
         "space directions: ({3},0,0) (0,{3},0) (0,0,{3})\nspace origin: ({4},{5},{6})\n"
         "endian: little\nencoding: raw\n\n",

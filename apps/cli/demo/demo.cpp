@@ -2,9 +2,8 @@
 #include "demo/sample_files.hpp"
 #include "output.hpp"
 
-#include <fmt/core.h>
-
 #include <future>
+#include <print>
 
 namespace lamina::cli {
 namespace {
@@ -38,8 +37,8 @@ void runDemo(const Request& request) {
     scan.get();
 
     const auto shown = [&](const char* name) { return printable((folder / name).string()); };
-    fmt::print("A scan with three atlases: {}\nA CT that fits inside it:  {}\nTheir pictures:\n",
-               shown("scan.obj"), shown("ct.nrrd"));
+    std::println("A scan with three atlases: {}\nA CT that fits inside it:  {}\nTheir pictures:",
+                 shown("scan.obj"), shown("ct.nrrd"));
     Renderer renderer(request.engine);
     const auto draw = [&](const char* name, const std::vector<fs::path>& files,
                           OptionValues options) {
@@ -47,12 +46,12 @@ void runDemo(const Request& request) {
                        {{"camera-azimuth-angle", "28"}, {"camera-elevation-angle", "6"}});
         savePicture(renderer.render(loadScene(files, options, {.threads = request.engine.threads})),
                     folder / name);
-        fmt::print("  {}\n", shown(name));
+        std::println("  {}", shown(name));
     };
     draw("scan.png", {folder / "scan.obj"}, {});
     draw("ct.png", {folder / "ct.nrrd"}, {});
     draw("both.png", {folder / "scan.obj", folder / "ct.nrrd"}, {{"opacity", "0.4"}});
-    fmt::print("Now try your own: lamina render FILE -o picture.png\n");
+    std::println("Now try your own: lamina render FILE -o picture.png");
 }
 
 } // namespace lamina::cli

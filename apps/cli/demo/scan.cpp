@@ -4,10 +4,10 @@
 
 #include <lamina/io.hpp>
 
-#include <fmt/format.h>
 #include <glm/glm.hpp>
 
 #include <cmath>
+#include <format>
 #include <numbers>
 
 namespace lamina::cli::demo {
@@ -162,25 +162,25 @@ std::string objText(const Globe& globe) {
     std::string text = "# A made-up head from lamina demo. SPACE=LPS\nmtllib scan.mtl\n";
     const auto out = std::back_inserter(text);
     for (const Point& point : globe.points) {
-        fmt::format_to(out, "v {:.3f} {:.3f} {:.3f}\n", point.position.x, point.position.y,
+        std::format_to(out, "v {:.3f} {:.3f} {:.3f}\n", point.position.x, point.position.y,
                        point.position.z);
     }
     for (int row = 0; row <= rows; ++row) {
         for (int column = 0; column <= columnsPerAtlas; ++column) {
             const glm::vec2 uv = padding + (1 - (2 * padding)) * glm::vec2(column, row) /
                                                glm::vec2(columnsPerAtlas, rows);
-            fmt::format_to(out, "vt {:.5f} {:.5f}\n", uv.x, uv.y);
+            std::format_to(out, "vt {:.5f} {:.5f}\n", uv.x, uv.y);
         }
     }
     for (int atlas = 0; atlas < atlases; ++atlas) {
-        fmt::format_to(out, "usemtl atlas_{}\n", atlas);
+        std::format_to(out, "usemtl atlas_{}\n", atlas);
         const auto corner = [&](int column, int row) {
-            return fmt::format("{}/{}", Globe::indexOf((atlas * columnsPerAtlas) + column, row) + 1,
+            return std::format("{}/{}", Globe::indexOf((atlas * columnsPerAtlas) + column, row) + 1,
                                (row * (columnsPerAtlas + 1)) + column + 1);
         };
         for (int y = 0; y < rows; ++y) {
             for (int x = 0; x < columnsPerAtlas; ++x) {
-                fmt::format_to(out, "f {} {} {} {}\n", corner(x, y), corner(x + 1, y),
+                std::format_to(out, "f {} {} {} {}\n", corner(x, y), corner(x + 1, y),
                                corner(x + 1, y + 1), corner(x, y + 1));
             }
         }
@@ -194,8 +194,8 @@ void writeScan(const std::filesystem::path& folder) {
     const Globe globe;
     std::string materials;
     for (int atlas = 0; atlas < atlases; ++atlas) {
-        savePicture(paintAtlas(globe, atlas), folder / fmt::format("scan_{}.jpg", atlas));
-        materials += fmt::format("newmtl atlas_{0}\nKd 1 1 1\nmap_Kd scan_{0}.jpg\n\n", atlas);
+        savePicture(paintAtlas(globe, atlas), folder / std::format("scan_{}.jpg", atlas));
+        materials += std::format("newmtl atlas_{0}\nKd 1 1 1\nmap_Kd scan_{0}.jpg\n\n", atlas);
     }
     writeText(materials, folder / "scan.mtl");
     writeText(objText(globe), folder / "scan.obj");

@@ -5,9 +5,9 @@
 #include "io/volume/even_slices.hpp"
 #include "io/volume/placement.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <format>
+#include <utility>
 
 namespace lamina::io {
 namespace {
@@ -19,7 +19,7 @@ Series seriesOf(const DicomStack& stack) {
     constexpr std::array modalities{"", "CT, ", "MR, ", "PET, "};
     const DicomImage& image = *stack.first().image;
     return {stack.number,
-            fmt::format("{}{} x {} x {}", modalities.at(static_cast<std::size_t>(image.modality)),
+            std::format("{}{} x {} x {}", modalities.at(std::to_underlying(image.modality)),
                         image.pixels.size.x, image.pixels.size.y, stack.places.size())};
 }
 
@@ -38,7 +38,7 @@ VolumeData readVolume(const fs::path& path, std::span<const DicomImage> images, 
                    first.thickness * sliceNormal(first.alongRow, first.alongColumn));
     if (!first.position) {
         reading.warn(
-            path, fmt::format("it does not say where its slices lie, so their spacing is taken as "
+            path, std::format("it does not say where its slices lie, so their spacing is taken as "
                               "{:g} x {:g} x {:g} mm; --spacing sets another",
                               glm::length(first.alongRow), glm::length(first.alongColumn),
                               first.thickness));
@@ -50,7 +50,7 @@ VolumeData readVolume(const fs::path& path, std::span<const DicomImage> images, 
     if (placeSlices(volume, positions)) {
         reading.warn(
             path,
-            fmt::format(
+            std::format(
                 "slices are missing or unevenly spaced; the {} were resampled to {} even ones",
                 slices.size(), volume.size.z));
     }

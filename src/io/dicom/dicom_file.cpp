@@ -2,9 +2,8 @@
 
 #include <lamina/error.hpp>
 
-#include <fmt/core.h>
-
 #include <filesystem>
+#include <format>
 
 #include <dlfcn.h>
 
@@ -28,12 +27,12 @@ Entry loadModule() {
         if (isThere || module != nullptr) {
             void* entry = module != nullptr ? dlsym(module, "laminaOpenDicom") : nullptr;
             if (entry == nullptr) {
-                throw Error(fmt::format("cannot load the DICOM module: {}", dlerror()));
+                throw Error(std::format("cannot load the DICOM module: {}", dlerror()));
             }
             return reinterpret_cast<Entry>(entry);
         }
     }
-    throw Error(fmt::format("DICOM needs {} beside the program, in {}", built.filename().string(),
+    throw Error(std::format("DICOM needs {} beside the program, in {}", built.filename().string(),
                             folder.string()));
 }
 

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <format>
 
 namespace lamina::io {
 namespace {
@@ -147,7 +148,7 @@ DicomPixels pixelsOf(DicomFile& file, Modality modality) {
         pixels.padding = paddingOf(file, isSigned);
     } else {
         pixels.problem =
-            fmt::format("pixels of {} sample(s) with {} bits are not read", samples, bits);
+            std::format("pixels of {} sample(s) with {} bits are not read", samples, bits);
     }
     return pixels;
 }
@@ -259,7 +260,7 @@ DicomImage readDicomImage(const File& source) {
         std::min(limits::unpackedBytes(static_cast<double>(source.bytes.size())), 4e9);
     if (pixels.problem.empty() &&
         (held < frames || static_cast<double>(pixels.frameBytes()) > mostUnpacked)) {
-        pixels.problem = fmt::format("its pixel data is too short for {} frame(s) of {} x {}",
+        pixels.problem = std::format("its pixel data is too short for {} frame(s) of {} x {}",
                                      frames, pixels.size.x, pixels.size.y);
     }
     for (std::size_t frame = 0; frame < (pixels.problem.empty() ? frames : 1); ++frame) {
@@ -267,8 +268,7 @@ DicomImage readDicomImage(const File& source) {
     }
     if (image.slices.size() > 1) {
         spreadFrames(*file, image.slices);
-    } else if (file->value(ImageType).find("MOSAIC") != std::string::npos &&
-               pixels.problem.empty()) {
+    } else if (file->value(ImageType).contains("MOSAIC") && pixels.problem.empty()) {
         splitMosaic(*file, image);
     }
     return image;

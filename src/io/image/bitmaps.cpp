@@ -2,8 +2,9 @@
 
 #include <lamina/error.hpp>
 
-#include <fmt/core.h>
 #include <stb/stb_image.h>
+
+#include <format>
 
 namespace lamina::io {
 namespace {
@@ -35,7 +36,7 @@ constexpr stbi_io_callbacks callbacks{Source::read, Source::skip, Source::atEnd}
 void check(bool succeeded, const Source& source) {
     if (!succeeded || source.cutShort) {
         const char* cause = source.cutShort ? "the file is cut short" : stbi_failure_reason();
-        throw Error(fmt::format("bad image data: {}", cause != nullptr ? cause : "corrupt"));
+        throw Error(std::format("bad image data: {}", cause != nullptr ? cause : "corrupt"));
     }
 }
 
@@ -54,7 +55,7 @@ Picture decodeBitmap(const Bytes& bytes, glm::ivec2 promised) {
 
 bool isTga(std::string_view start) {
     const auto isOneOf = [&](std::size_t offset, std::string_view values) {
-        return values.find(start[offset]) != std::string_view::npos;
+        return values.contains(start[offset]);
     };
     return start.size() > 18 && (start[1] == 0 || start[1] == 1) &&
            isOneOf(2, "\1\2\3\x09\x0A\x0B") && isOneOf(16, "\x08\x0F\x10\x18\x20");

@@ -3,18 +3,18 @@
 #include "io/file_error.hpp"
 #include "io/limits.hpp"
 
-#include <fmt/core.h>
+#include <format>
 
 namespace lamina::io {
 
 void checkImageSize(glm::ivec2 size, double mostHeld) {
     const double pixels = static_cast<double>(size.x) * size.y;
     if (size.x < 1 || size.y < 1 || pixels > limits::imagePixels) {
-        throw Error(fmt::format(
+        throw Error(std::format(
             "the image is {} x {} pixels; the limit is as many as 32768 x 32768", size.x, size.y));
     }
     if (pixels > mostHeld) {
-        throw Error(fmt::format("the file is too short for the {} x {} pixels that it promises",
+        throw Error(std::format("the file is too short for the {} x {} pixels that it promises",
                                 size.x, size.y));
     }
 }

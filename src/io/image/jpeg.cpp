@@ -2,10 +2,10 @@
 
 #include <lamina/error.hpp>
 
-#include <fmt/core.h>
 #include <turbojpeg.h>
 
 #include <algorithm>
+#include <format>
 
 namespace lamina::io {
 namespace {
@@ -17,15 +17,13 @@ const unsigned char* raw(const Bytes& bytes) {
 }
 
 [[noreturn]] void failJpeg(const Handle& handle) {
-    throw Error(fmt::format("bad JPEG data: {}", tjGetErrorStr2(handle.get())));
+    throw Error(std::format("bad JPEG data: {}", tjGetErrorStr2(handle.get())));
 }
 
 /// Cameras and editors leave these faults in whole files. Other warnings mean lost pixels.
 bool isHarmless(const Handle& handle) {
     const std::string_view message = tjGetErrorStr2(handle.get());
-    const auto mentions = [&](const char* text) {
-        return message.find(text) != std::string_view::npos;
-    };
+    const auto mentions = [&](const char* text) { return message.contains(text); };
     return tjGetErrorCode(handle.get()) == TJERR_WARNING &&
            (mentions("extraneous bytes") || mentions("JFIF revision") || mentions("Invalid SOS") ||
             mentions("Adobe color transform"));

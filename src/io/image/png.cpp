@@ -5,8 +5,9 @@
 
 #include <lamina/error.hpp>
 
-#include <fmt/core.h>
 #include <spng.h>
+
+#include <format>
 
 namespace lamina::io {
 namespace {
@@ -15,7 +16,7 @@ using Context = std::unique_ptr<spng_ctx, void (*)(spng_ctx*)>;
 
 void checkPng(int status) {
     if (status != 0) {
-        throw Error(fmt::format("bad PNG data: {}", status == SPNG_IO_EOF ? "the file is cut short"
+        throw Error(std::format("bad PNG data: {}", status == SPNG_IO_EOF ? "the file is cut short"
                                                                           : spng_strerror(status)));
     }
 }

@@ -2,12 +2,12 @@
 
 #include <lamina/error.hpp>
 
-#include <fmt/core.h>
 #include <tiffio.h>
 
 #include <algorithm>
 #include <array>
 #include <cstdio>
+#include <format>
 
 // libtiff's own version of this would link jbigkit, which is under the GPL. With it defined here,
 // the linker leaves that part of the static library out, and JBIG pages are refused.
@@ -50,7 +50,7 @@ public:
 
     void check(bool succeeded) const {
         if (!succeeded || cutShort_) {
-            throw Error(fmt::format("bad TIFF data: {}",
+            throw Error(std::format("bad TIFF data: {}",
                                     cutShort_ ? "the file is cut short" : message_.data()));
         }
     }
@@ -169,7 +169,7 @@ Bytes storedPart(const Tiff& tiff, const Bytes& file) {
         const std::uint64_t length = TIFFGetStrileByteCount(tiff, piece);
         if (length == 0 || offset > file.size() || length > file.size() - offset) {
             throw Error(
-                fmt::format("bad TIFF data: page {} lacks pixels, as in a file that is cut short",
+                std::format("bad TIFF data: page {} lacks pixels, as in a file that is cut short",
                             TIFFCurrentDirectory(tiff) + 1));
         }
         first = std::min(first, offset);

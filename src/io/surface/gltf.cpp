@@ -59,7 +59,7 @@ private:
         for (const Json& extension : root_["extensionsRequired"].items()) {
             const std::string_view name = extension.text();
             if (!name.starts_with("KHR_materials_") && !name.starts_with("KHR_lights_") &&
-                name.find("_texture_") == std::string_view::npos && name != "CESIUM_RTC" &&
+                !name.contains("_texture_") && name != "CESIUM_RTC" &&
                 name != "KHR_draco_mesh_compression" && name != "KHR_mesh_quantization") {
                 throw Error("it needs the extension " + excerpt(name) +
                             ", which Lamina does not read");
@@ -97,7 +97,7 @@ private:
         }
         std::set<std::size_t> children;
         for (const Node& node : nodes_) {
-            children.insert(node.children.begin(), node.children.end());
+            children.insert_range(node.children);
         }
         for (std::size_t i = 0; i < nodes_.size(); ++i) {
             if (!children.contains(i)) {

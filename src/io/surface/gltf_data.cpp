@@ -4,7 +4,7 @@
 #include "io/text_file.hpp"
 #include "scene/voxels.hpp"
 
-#include <fmt/core.h>
+#include <format>
 
 namespace lamina::io {
 namespace {
@@ -16,7 +16,7 @@ std::string_view splitChunks(const File& file, Bytes& binary) {
     }
     const auto require = [&](std::size_t end) {
         if (end > file.bytes.size()) {
-            throw Error(fmt::format("the file is cut short: it needs {} bytes, and has {}", end,
+            throw Error(std::format("the file is cut short: it needs {} bytes, and has {}", end,
                                     file.bytes.size()));
         }
     };
@@ -29,7 +29,7 @@ std::string_view splitChunks(const File& file, Bytes& binary) {
         return file.bytes.slice(offset + 8, word(offset));
     };
     if (word(4) != 2) {
-        throw Error(fmt::format("it is GLB version {}, and Lamina reads version 2", word(4)));
+        throw Error(std::format("it is GLB version {}, and Lamina reads version 2", word(4)));
     }
     require(word(8));
     const Bytes json = chunk(12);
@@ -153,7 +153,7 @@ const Bytes& GltfData::buffer(const Json& index) {
             storedBytes_ += static_cast<double>(bytes.size());
         }
         if (bytes.size() < length) {
-            buffer.fail(fmt::format("is cut short: it promises {} bytes, and has {}", length,
+            buffer.fail(std::format("is cut short: it promises {} bytes, and has {}", length,
                                     bytes.size()));
         }
     }

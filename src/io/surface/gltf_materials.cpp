@@ -3,9 +3,8 @@
 #include "io/formats.hpp"
 #include "io/surface/texture_list.hpp"
 
-#include <fmt/core.h>
-
 #include <cmath>
+#include <format>
 
 namespace lamina::io {
 namespace {
@@ -116,7 +115,7 @@ std::optional<Image> GltfMaterials::image(const Json& index) {
         const Json source = data_->root()["images"].at(index);
         const auto bytes =
             source["uri"] ? GltfData::embedded(source["uri"]) : data_->view(source["bufferView"]);
-        const std::string name = fmt::format("{}#image{}", data_->path().string(), index.whole());
+        const std::string name = std::format("{}#image{}", data_->path().string(), index.whole());
         known->second = bytes ? readImage({name, *bytes})
                               : reading_->findImage(source["uri"].text(), data_->path());
     }

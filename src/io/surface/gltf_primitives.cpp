@@ -4,8 +4,7 @@
 #include "io/surface/texture_list.hpp"
 #include "io/surface/vertices.hpp"
 
-#include <fmt/core.h>
-
+#include <format>
 #include <numeric>
 
 namespace lamina::io {
@@ -87,12 +86,12 @@ GltfElements GltfPrimitives::attribute(const Json& primitive, const std::string&
 const MeshData& GltfPrimitives::verticesOf(const Json& primitive, glm::dvec3 tint) {
     const Json attributes = primitive["attributes"];
     std::vector<std::string> names{"POSITION", "NORMAL", "COLOR_0"};
-    while (attributes[fmt::format("TEXCOORD_{}", names.size() - 3)]) {
-        names.push_back(fmt::format("TEXCOORD_{}", names.size() - 3));
+    while (attributes[std::format("TEXCOORD_{}", names.size() - 3)]) {
+        names.push_back(std::format("TEXCOORD_{}", names.size() - 3));
     }
-    std::string key = attributes["COLOR_0"] ? fmt::format("{} {} {}", tint.r, tint.g, tint.b) : "";
+    std::string key = attributes["COLOR_0"] ? std::format("{} {} {}", tint.r, tint.g, tint.b) : "";
     for (const std::string& name : names) {
-        key += fmt::format(" {}", attributes[name].number(-1));
+        key += std::format(" {}", attributes[name].number(-1));
     }
     const auto [known, isNew] =
         vertices_.try_emplace({key, dracoOf(primitive)["bufferView"].whole(SIZE_MAX)});
@@ -120,7 +119,7 @@ Array<glm::uvec3> GltfPrimitives::facesOf(const Json& primitive, std::size_t mod
     if (!primitive["indices"]) {
         data_->charge(vertices * sizeof(glm::uvec3));
         std::vector<std::uint32_t> inOrder(vertices);
-        std::iota(inOrder.begin(), inOrder.end(), 0U);
+        std::ranges::iota(inOrder, 0U);
         return trianglesOf(std::move(inOrder), mode);
     }
     return trianglesOf(data_->accessor(primitive["indices"]).as<std::uint32_t>(), mode);
@@ -149,7 +148,7 @@ std::optional<Mesh> GltfPrimitives::meshOf(const Json& primitive) {
     try {
         return Mesh(std::move(mesh));
     } catch (const Error& error) {
-        primitive.fail(fmt::format("is faulty: {}", error.what()));
+        primitive.fail(std::format("is faulty: {}", error.what()));
     }
 }
 

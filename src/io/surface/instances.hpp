@@ -5,6 +5,7 @@
 #include <lamina/scene.hpp>
 
 #include <cmath>
+#include <format>
 
 namespace lamina::io {
 
@@ -14,7 +15,7 @@ public:
     /// Call it for each node on each path from the root.
     void visit(int depth) {
         if (depth > limits::nodeDepth) {
-            throw Error(fmt::format("its nodes are nested more than {} deep, or contain themselves",
+            throw Error(std::format("its nodes are nested more than {} deep, or contain themselves",
                                     limits::nodeDepth));
         }
         require(++nodes_, limits::placedNodes, "nodes");
@@ -38,7 +39,7 @@ public:
 private:
     static void require(std::size_t count, std::size_t limit, const char* what) {
         if (count > limit) {
-            throw Error(fmt::format("with its parts repeated, it has more than the limit of {} {}",
+            throw Error(std::format("with its parts repeated, it has more than the limit of {} {}",
                                     limit, what));
         }
     }

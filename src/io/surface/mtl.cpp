@@ -3,10 +3,9 @@
 #include "base/text.hpp"
 #include "io/text_file.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
+#include <format>
 
 namespace lamina::io {
 namespace {
@@ -69,7 +68,7 @@ std::vector<float> parseNumbers(std::string_view text, std::size_t most) {
     const auto numbers = takeNumbers(text = text.substr(0, text.find('#')), most);
     if (numbers.empty() || (numbers.size() < most && !trim(text).empty())) {
         throw Error(
-            fmt::format("expected numbers with decimal points, and found {}", excerpt(whole)));
+            std::format("expected numbers with decimal points, and found {}", excerpt(whole)));
     }
     return numbers;
 }
@@ -137,7 +136,7 @@ MtlLibrary readMtl(const File& file) {
                 applyStatement(keyword, line, *material);
             }
         } catch (const Error& error) {
-            throw FileError(file.path, fmt::format("line {}: {}", number, error.what()));
+            throw FileError(file.path, std::format("line {}: {}", number, error.what()));
         }
     }
     return library;

@@ -7,8 +7,6 @@
 #include "io/surface/texture_list.hpp"
 #include "io/text_file.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 namespace lamina::io {
@@ -43,7 +41,7 @@ void splitIntoTiles(MeshData& mesh, ObjContents& contents, ObjLibraries& librari
     for (const Material& material : mesh.materials) {
         tiled.push_back(libraries.mayHaveTiles(material.name));
     }
-    if (mesh.uvSets.empty() || std::ranges::count(tiled, true) == 0) {
+    if (mesh.uvSets.empty() || !std::ranges::contains(tiled, true)) {
         return;
     }
     const Attribute<glm::vec2>& uvs = mesh.uvSets[0];
@@ -113,7 +111,7 @@ std::vector<Object> readObj(const File& file, Reading& reading) {
     }
     if (!contents.unread.empty()) {
         reading.warn(file.path, "only faces are drawn; skipped statements: " +
-                                    excerpt(fmt::to_string(fmt::join(contents.unread, ", "))));
+                                    excerpt(join(contents.unread, ", ")));
     }
     applySlicerSpace(objects, text.substr(0, 512));
     return objects;

@@ -44,7 +44,7 @@ private:
     [[noreturn, gnu::cold]] void failWord(const char* at, std::string_view expected) const {
         std::string_view rest(at, end_);
         const std::string_view word = takeWord(rest);
-        const bool comma = word.find(',') != std::string_view::npos;
+        const bool comma = word.contains(',');
         fail(at, excerpt(word) + " is not " + std::string(expected) +
                      (comma ? "; OBJ needs decimal points, not commas" : ""));
     }

@@ -6,10 +6,9 @@
 
 #include <lamina/error.hpp>
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <atomic>
+#include <format>
 
 namespace lamina::io {
 namespace {
@@ -76,7 +75,7 @@ void ObjContents::appendIndices(ObjChunk::Indices& indices, ObjArray array,
     const auto before = static_cast<std::uint32_t>(countOf(array));
     if (before + indices.lowestRelative.index < 0) {
         failAt(text_, indices.lowestRelative.at,
-               fmt::format("a face counts back past the first {}", arrayNames.at(array)));
+               std::format("a face counts back past the first {}", arrayNames.at(array)));
     }
     if (indices.anyRelative) {
         for (std::uint32_t& index : std::span(&indices.corners[0].x, 3 * indices.corners.size())) {
@@ -146,7 +145,7 @@ void ObjContents::checkIndices() const {
         const ObjChunk::Reach& highest = highest_.at(array);
         if (highest.index > static_cast<std::int64_t>(countOf(array))) {
             failAt(text_, highest.at,
-                   fmt::format("a face uses {} {}, but the file has only {}", arrayNames.at(array),
+                   std::format("a face uses {} {}, but the file has only {}", arrayNames.at(array),
                                highest.index, countOf(array)));
         }
     }

@@ -4,9 +4,8 @@
 #include "io/surface/texture_list.hpp"
 #include "io/text_file.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <format>
 
 namespace lamina::io {
 namespace {
@@ -14,14 +13,14 @@ namespace {
 /// The name of a tile's image, if `name` has a place for the tile or is that of the first tile.
 std::optional<std::string> tileName(std::string name, glm::ivec2 tile) {
     const std::string udim = std::to_string(1001 + tile.x + (10 * tile.y));
-    const std::string uv = fmt::format("u{}_v{}", tile.x + 1, tile.y + 1);
+    const std::string uv = std::format("u{}_v{}", tile.x + 1, tile.y + 1);
     const std::string lower = lowercase(name);
     for (const std::string_view mark : {"<udim>", "<uvtile>", "1001", "u1_v1"}) {
         const auto at = lower.rfind(mark);
         const auto isDigitAt = [&](std::size_t i) { return i < name.size() && isDigit(name[i]); };
         if (at != std::string::npos &&
             (mark[0] == '<' || (!isDigitAt(at - 1) && !isDigitAt(at + mark.size())))) {
-            return name.replace(at, mark.size(), mark.find('v') == std::string::npos ? udim : uv);
+            return name.replace(at, mark.size(), !mark.contains('v') ? udim : uv);
         }
     }
     return std::nullopt;
@@ -29,7 +28,7 @@ std::optional<std::string> tileName(std::string name, glm::ivec2 tile) {
 
 /// Such a name stands for the tiles, and is not itself a file.
 bool isPattern(const std::optional<MtlMap>& map) {
-    return map && map->reference.find('<') != std::string::npos && tileName(map->reference, {0, 0});
+    return map && map->reference.contains('<') && tileName(map->reference, {0, 0});
 }
 
 } // namespace
@@ -104,7 +103,7 @@ void ObjLibraries::reportUndefined(const std::string& name) {
         const std::string_view text = unfinished_->text();
         throw FileError(
             unfinished_->path,
-            fmt::format("line {}: the file seems cut short: it ends inside a line, and lacks the "
+            std::format("line {}: the file seems cut short: it ends inside a line, and lacks the "
                         "material {} (if it is whole, end it with a line break)",
                         lineOf(text, text.end()), excerpt(name)));
     }

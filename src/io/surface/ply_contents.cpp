@@ -6,7 +6,7 @@
 
 #include <lamina/error.hpp>
 
-#include <fmt/core.h>
+#include <format>
 
 namespace lamina::io {
 namespace {
@@ -41,7 +41,7 @@ private:
                                  std::size_t record, const char* what) {
         if (!(index >= 0 && index < static_cast<double>(count))) [[unlikely]] {
             table.fail(record,
-                       fmt::format("a face uses {} {}, but there are only {}", what, index, count));
+                       std::format("a face uses {} {}, but there are only {}", what, index, count));
         }
         return static_cast<std::uint32_t>(index);
     }
@@ -95,7 +95,7 @@ private:
             if (normal[0] && normal[1] && normal[2]) {
                 gather(normal);
                 makeRoom(normals_, count, growth);
-                normals_.insert(normals_.end(), points.begin(), points.end());
+                normals_.append_range(points);
             }
             for (std::size_t i = 0; i < count && u && v; ++i) {
                 uvs_.emplace_back(vertices[u][i], vertices[v][i]);
@@ -167,7 +167,7 @@ private:
                       std::size_t corners) {
         if (!numbers.empty() && numbers.size() != 2 * corners) {
             faces.fail(record,
-                       fmt::format("a face has {} corners, but {} numbers in its texcoord list",
+                       std::format("a face has {} corners, but {} numbers in its texcoord list",
                                    corners, numbers.size()));
         }
         appendFan(uvCorners_, corners, [first = uvs_.size()](std::size_t k) { return first + k; });

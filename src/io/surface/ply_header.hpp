@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <utility>
 
 #include <string>
 #include <string_view>
@@ -25,7 +26,7 @@ enum class PlyType : std::uint8_t {
 
 inline std::size_t sizeOf(PlyType type) {
     constexpr std::array<std::uint8_t, 10> sizes{1, 1, 2, 2, 4, 4, 4, 8, 8, 8};
-    return sizes[static_cast<std::size_t>(type)];
+    return sizes[std::to_underlying(type)];
 }
 
 struct PlyProperty {

@@ -7,9 +7,8 @@
 
 #include <lamina/error.hpp>
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <format>
 
 namespace lamina::io {
 namespace {
@@ -155,7 +154,7 @@ public:
                 if (element.properties[i].countType) {
                     const double stated = number(at, false);
                     if (!(stated >= 0 && stated <= UINT32_MAX)) {
-                        failAt(file_, at, fmt::format("a list cannot have {} items", stated));
+                        failAt(file_, at, std::format("a list cannot have {} items", stated));
                     }
                     length = columns[i].lengths.emplace_back(stated);
                 }
@@ -206,7 +205,7 @@ PlyRecords::PlyRecords(std::string_view file, const PlyHeader& header)
             const std::size_t found = skip(element, count, at);
             done += found;
             if (found < count) {
-                throw Error(fmt::format("the file is cut short at offset {}: it holds {} of the {} "
+                throw Error(std::format("the file is cut short at offset {}: it holds {} of the {} "
                                         "{} records that its header promises",
                                         at - file.begin(), done, element.count,
                                         excerpt(element.name)));
@@ -263,7 +262,7 @@ void PlyRecords::fail(std::size_t element, const PlyBlock& block, std::size_t re
     if (header_->encoding == Encoding::Text) {
         failAt(file_, nextRecord(at, file_.end(), lineEnd_), cause);
     }
-    throw Error(fmt::format("offset {}: {}", at - file_.begin(), cause));
+    throw Error(std::format("offset {}: {}", at - file_.begin(), cause));
 }
 
 } // namespace lamina::io

@@ -5,10 +5,10 @@
 
 #include <lamina/error.hpp>
 
-#include <fmt/core.h>
 #include <glm/geometric.hpp>
 
 #include <algorithm>
+#include <format>
 
 namespace lamina::io {
 namespace {
@@ -101,7 +101,7 @@ void recutConcave(std::span<const Polygon> polygons, std::span<const glm::vec3> 
                 continue;
             }
             if (polygon.corners > limits::concaveCorners) {
-                throw Error(fmt::format("a concave face has {} corners; the limit is {}",
+                throw Error(std::format("a concave face has {} corners; the limit is {}",
                                         polygon.corners, limits::concaveCorners));
             }
             const std::vector<glm::uvec3> cut = outline.cut();

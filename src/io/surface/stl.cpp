@@ -6,9 +6,8 @@
 #include "io/surface/vertices.hpp"
 #include "io/text_file.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <format>
 
 namespace lamina::io {
 namespace {
@@ -27,13 +26,12 @@ bool isText(const File& file) {
         return false;
     }
     const std::string_view start = plainText(file).substr(0, 512);
-    return start.find('\0') == std::string_view::npos &&
-           lowercase(start).find("solid") != std::string::npos;
+    return !start.contains('\0') && lowercase(start).contains("solid");
 }
 
 std::size_t facetCount(const Bytes& file) {
     if (file.size() < headerSize + facetSize) {
-        throw Error(fmt::format("it has only {} bytes, too few for one triangle", file.size()));
+        throw Error(std::format("it has only {} bytes, too few for one triangle", file.size()));
     }
     const std::size_t stated = statedFacets(file);
     const std::size_t held = (file.size() - headerSize) / facetSize;
@@ -46,7 +44,7 @@ std::size_t facetCount(const Bytes& file) {
                std::string_view::npos;
     };
     if (stated == 0 || held < stated || (held > stated && !isPadding())) {
-        throw Error(fmt::format("the header promises {} triangles, but its {} bytes hold {}{}",
+        throw Error(std::format("the header promises {} triangles, but its {} bytes hold {}{}",
                                 stated, file.size(), held,
                                 held < stated ? "; it is cut short" : ""));
     }

@@ -6,9 +6,8 @@
 #include "io/surface/vertices.hpp"
 #include "io/text_file.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <format>
 
 namespace lamina::io {
 namespace {
@@ -95,7 +94,7 @@ public:
             const bool endsFacet = startsWith(line, "endfacet");
             if (corners != (endsFacet ? 3 : 0)) {
                 failAt(text_, line.begin(),
-                       endsFacet ? fmt::format("a facet has {} vertices, not 3", corners)
+                       endsFacet ? std::format("a facet has {} vertices, not 3", corners)
                                  : "a facet has no end");
             }
             if (endsFacet) {

@@ -1,12 +1,12 @@
 #include "io/surface/texture_list.hpp"
 
-#include <fmt/core.h>
+#include <format>
 
 namespace lamina::io {
 namespace {
 
 std::string numberedStem(const std::filesystem::path& model, std::size_t number) {
-    return fmt::format("{}_{}", model.stem().string(), number);
+    return std::format("{}_{}", model.stem().string(), number);
 }
 
 std::optional<std::filesystem::path> findNumbered(const std::filesystem::path& model,
@@ -31,7 +31,7 @@ void checkGivenTextures(std::size_t materials, const std::filesystem::path& mode
                         Reading& reading) {
     const std::size_t given = reading.options().textures.size();
     if (given != 0 && given != materials) {
-        reading.warn(model, fmt::format("it uses {} material(s), and {} texture(s) were given",
+        reading.warn(model, std::format("it uses {} material(s), and {} texture(s) were given",
                                         materials, given));
     }
 }

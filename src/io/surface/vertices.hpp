@@ -20,7 +20,7 @@ template <class T> void makeRoom(std::vector<T>& values, std::size_t added, doub
 template <class T>
 void appendAll(std::vector<T>& values, const std::vector<T>& added, double growth) {
     makeRoom(values, added.size(), growth);
-    values.insert(values.end(), added.begin(), added.end());
+    values.append_range(added);
 }
 
 /// How many times as much of `whole` follows its `piece`.

@@ -7,7 +7,6 @@
 #include "io/surface/vrml_geometry.hpp"
 #include "io/surface/vrml_parser.hpp"
 
-#include <fmt/format.h>
 #include <glm/gtc/matrix_transform.hpp>
 
 namespace lamina::io {
@@ -79,7 +78,7 @@ public:
     std::vector<Object> read(const File& file) {
         placeDocument(file.path, [&] { return file; }, {});
         checkGivenTextures(materials_.size(), file.path, *reading_);
-        const std::string skipped = fmt::to_string(fmt::join(skipped_, ", "));
+        const std::string skipped = join(skipped_, ", ");
         if (instances_.empty()) {
             throw Error("it has no faces or points to draw" +
                         (skipped.empty() ? "" : "; not read: " + skipped));

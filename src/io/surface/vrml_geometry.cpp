@@ -4,9 +4,8 @@
 #include "io/surface/vertices.hpp"
 #include "io/surface/vrml_solids.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <format>
 
 namespace lamina::io {
 namespace {
@@ -52,11 +51,11 @@ public:
             appendFan(triangles, corners, [&](std::size_t k) {
                 const std::size_t at = perVertex ? first + k : face;
                 if (!indices.empty() && at >= indices.size()) {
-                    node_->fail(fmt::format("face {} has no {} index", face, what));
+                    node_->fail(std::format("face {} has no {} index", face, what));
                 }
                 const auto index = indices.empty() ? static_cast<std::int64_t>(at) : indices[at];
                 if (static_cast<std::size_t>(index) >= count) {
-                    node_->fail(fmt::format("face {} uses {} {}, but there are only {}", face, what,
+                    node_->fail(std::format("face {} uses {} {}, but there are only {}", face, what,
                                             index, count));
                 }
                 return index;

@@ -5,9 +5,8 @@
 #include "io/surface/vertices.hpp"
 #include "io/text_file.hpp"
 
-#include <fmt/core.h>
-
 #include <cmath>
+#include <format>
 
 #include <algorithm>
 
@@ -38,13 +37,11 @@ glm::dvec4 VrmlNode::vector(std::string_view field, int count, glm::dvec4 fallba
     std::vector<double> numbers;
     constexpr std::size_t longest = 4096;
     if (text.size() < longest) {
-        groups(field, 1, [&](std::span<const double> all, double) {
-            numbers.assign(all.begin(), all.end());
-        });
+        groups(field, 1, [&](std::span<const double> all, double) { numbers.assign_range(all); });
     }
     const bool finite = std::ranges::all_of(numbers, [](double n) { return std::isfinite(n); });
     if (!text.empty() && (std::ssize(numbers) != count || !finite)) {
-        fail(fmt::format("{} needs {} finite number(s), and has {}", field, count, excerpt(text)),
+        fail(std::format("{} needs {} finite number(s), and has {}", field, count, excerpt(text)),
              text.begin());
     }
     std::ranges::copy(numbers, &fallback.x);
@@ -57,7 +54,7 @@ void VrmlNode::groups(std::string_view field, std::size_t width,
     const auto growth = std::floor(static_cast<double>(text.size()) / textPieceSize);
     std::vector<double> pending;
     const char* fault = scanNumberList(text, [&](std::span<const double> numbers) {
-        pending.insert(pending.end(), numbers.begin(), numbers.end());
+        pending.append_range(numbers);
         const std::size_t whole = pending.size() / width * width;
         take(std::span(pending).first(whole), growth);
         pending.erase(pending.begin(), pending.begin() + static_cast<std::ptrdiff_t>(whole));
@@ -66,7 +63,7 @@ void VrmlNode::groups(std::string_view field, std::size_t width,
         fail(notANumber({fault, text.end()}), fault);
     }
     if (!pending.empty()) {
-        fail(fmt::format("the numbers of {} do not make groups of {}", field, width), text.begin());
+        fail(std::format("the numbers of {} do not make groups of {}", field, width), text.begin());
     }
 }
 
@@ -76,7 +73,7 @@ std::vector<std::int32_t> VrmlNode::indices(std::string_view field) const {
         makeRoom(result, numbers.size(), growth);
         for (const double number : numbers) {
             if (!(number >= -1 && number <= INT32_MAX) || result.emplace_back(number) != number) {
-                fail(fmt::format("{} in {} is not an index", number, field));
+                fail(std::format("{:.15g} in {} is not an index", number, field));
             }
         }
     });
@@ -84,7 +81,7 @@ std::vector<std::int32_t> VrmlNode::indices(std::string_view field) const {
 }
 
 void VrmlNode::fail(std::string_view cause, const char* at) const {
-    throw FileError(file->path, fmt::format("line {}: {}: {}",
+    throw FileError(file->path, std::format("line {}: {}: {}",
                                             lineOf(file->text(), at != nullptr ? at : type.begin()),
                                             type.substr(0, 40), cause));
 }

@@ -5,6 +5,7 @@
 #include "io/text_file.hpp"
 
 #include <algorithm>
+#include <format>
 #include <map>
 
 namespace lamina::io {
@@ -82,7 +83,7 @@ private:
 
     void expect(char c) {
         if (!accept(c)) {
-            fail(fmt::format("expected '{}', and found {}", c, excerpt(scope_.rest)));
+            fail(std::format("expected '{}', and found {}", c, excerpt(scope_.rest)));
         }
     }
 
@@ -120,8 +121,7 @@ private:
         while (true) {
             const std::string_view before = rest.substr(0, rest.find(']'));
             // The bracket does not count if a comment starts on its line.
-            if (before.find('#') == std::string_view::npos ||
-                before[before.find_last_of("#\r\n")] != '#') {
+            if (!before.contains('#') || before[before.find_last_of("#\r\n")] != '#') {
                 rest.remove_prefix(before.size());
                 expect(']');
                 return {start, before.end()};
@@ -172,7 +172,7 @@ private:
     /// Appends the node that the statement stands for, if any.
     void statement(std::vector<const VrmlNode*>& nodes) {
         if (++depth_ > limits::nodeDepth) {
-            fail(fmt::format("nodes are nested more than {} deep", limits::nodeDepth));
+            fail(std::format("nodes are nested more than {} deep", limits::nodeDepth));
         }
         const std::string_view keyword = word();
         const VrmlNode* found = nullptr;
@@ -282,7 +282,7 @@ private:
             fail("its PROTOs expand to more than the limit of 16 MiB plus 20 times its size");
         }
         expansionLeft_ -= cost;
-        bindings.insert(proto.defaults.begin(), proto.defaults.end());
+        bindings.insert_range(proto.defaults);
         Scope outer = std::exchange(scope_, {proto.body, std::move(bindings)});
         const auto nodes = statements();
         scope_ = std::move(outer);

@@ -4,10 +4,9 @@
 
 #include <lamina/error.hpp>
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
+#include <format>
 
 namespace lamina::io {
 namespace {
@@ -20,7 +19,7 @@ public:
     double single(std::string_view meaning) {
         const auto numbers = next(meaning);
         if (numbers.size() != 1 || numbers[0] < 0) {
-            fail(fmt::format("the {} must be one number, 0 or more", meaning));
+            fail(std::format("the {} must be one number, 0 or more", meaning));
         }
         return numbers[0];
     }
@@ -32,8 +31,8 @@ public:
         const std::size_t count = numbers.size() - 1;
         if (numbers[0] != static_cast<double>(count) || count % (width + 1) != 0 ||
             (count == 0 && !mayBeEmpty)) {
-            fail(fmt::format("the {} promises {} numbers, in points of {}, and has {}", meaning,
-                             numbers[0], width + 1, count));
+            fail(std::format("the {} promises {:.15g} numbers, in points of {}, and has {}",
+                             meaning, numbers[0], width + 1, count));
         }
         Curve<T> result;
         const auto unit = [&](std::size_t i) { return std::clamp(numbers[i], 0.0, 1.0); };
@@ -54,13 +53,13 @@ private:
         while (numbers.empty()) {
             ++line_;
             if (rest_.empty()) {
-                fail(fmt::format("the file ends before the {}", meaning));
+                fail(std::format("the file ends before the {}", meaning));
             }
             const std::string_view line = takeLine(rest_);
             for (const std::string_view word : words(line.substr(0, line.find('#')))) {
                 const auto number = toNumber(word);
                 if (!number || !std::isfinite(*number)) {
-                    fail(fmt::format("{} in the {} is not a number; is this a 3D Slicer .vp file?",
+                    fail(std::format("{} in the {} is not a number; is this a 3D Slicer .vp file?",
                                      excerpt(word), meaning));
                 }
                 numbers.push_back(*number);
@@ -70,7 +69,7 @@ private:
     }
 
     [[noreturn]] void fail(std::string_view cause) const {
-        throw Error(fmt::format("line {}: {}", line_, cause));
+        throw Error(std::format("line {}: {}", line_, cause));
     }
 
     std::string_view rest_;

@@ -5,11 +5,11 @@
 
 #include <lamina/error.hpp>
 
-#include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <cmath>
+#include <format>
 
 namespace lamina::io {
 namespace {
@@ -126,7 +126,7 @@ TransferFunction fromSlicer(const Json& property) {
 std::vector<glm::dvec4> quadruples(const Json& map, const char* key) {
     const auto numbers = map.value(key, std::vector<double>());
     if (numbers.size() % 4 != 0) {
-        throw Error(fmt::format("{} has {} numbers, which do not make points of four", key,
+        throw Error(std::format("{} has {} numbers, which do not make points of four", key,
                                 numbers.size()));
     }
     std::vector<glm::dvec4> points;

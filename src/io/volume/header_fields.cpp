@@ -4,9 +4,8 @@
 
 #include <lamina/error.hpp>
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <format>
 
 namespace lamina::io {
 
@@ -22,7 +21,7 @@ std::vector<std::size_t> HeaderFields::axisSizes(const std::string& countName,
                                                  const std::string& sizesName) const {
     const auto entries = words(required(sizesName));
     if (toInteger(required(countName)) != std::ssize(entries) || entries.size() > 16) {
-        fail(countName, fmt::format("does not match the {} sizes", entries.size()));
+        fail(countName, std::format("does not match the {} sizes", entries.size()));
     }
     std::vector<std::size_t> sizes;
     for (const std::string_view entry : entries) {
@@ -50,8 +49,7 @@ std::vector<std::string> HeaderFields::fileNames(const std::string& name) const 
     };
     const long long steps = number(3) == 0 ? -1 : (number(2) - number(1)) / number(3);
     if (letter == std::string_view::npos || letter > percent + 4 || pattern.size() > 256 ||
-        std::string_view("diu").find(pattern[letter]) == std::string_view::npos || steps < 0 ||
-        steps >= most) {
+        !std::string_view("diu").contains(pattern[letter]) || steps < 0 || steps >= most) {
         fail(name, "must be a name with one %d, then the first number, the last and the step");
     }
     const auto digits = pattern.find_last_of("%.", letter) + 1;
@@ -59,7 +57,7 @@ std::vector<std::string> HeaderFields::fileNames(const std::string& name) const 
         std::clamp(toInteger(pattern.substr(digits, letter - digits)).value_or(1), 1LL, 20LL);
     std::vector<std::string> names;
     for (long long i = 0; i <= steps; ++i) {
-        names.push_back(fmt::format("{}{:0{}}{}", pattern.substr(0, percent),
+        names.push_back(std::format("{}{:0{}}{}", pattern.substr(0, percent),
                                     number(1) + (i * number(3)), width,
                                     pattern.substr(letter + 1)));
     }
@@ -73,7 +71,7 @@ std::string_view HeaderFields::operator[](const std::string& name) const {
 
 std::string_view HeaderFields::required(const std::string& name) const {
     if ((*this)[name].empty()) {
-        throw Error(fmt::format("the header has no '{}' field", name));
+        throw Error(std::format("the header has no '{}' field", name));
     }
     return (*this)[name];
 }
@@ -81,7 +79,7 @@ std::string_view HeaderFields::required(const std::string& name) const {
 long long HeaderFields::integer(const std::string& name, long long lowest) const {
     const auto value = (*this)[name].empty() ? 0 : toInteger((*this)[name]);
     if (!value || *value < lowest) {
-        fail(name, fmt::format("must be a whole number, {} or more", lowest));
+        fail(name, std::format("must be a whole number, {} or more", lowest));
     }
     return *value;
 }
@@ -89,7 +87,7 @@ long long HeaderFields::integer(const std::string& name, long long lowest) const
 void HeaderFields::fail(const std::string& name, std::string_view cause) const {
     const Field& field = fields_.at(name);
     throw Error(
-        fmt::format("line {}: {} {} {}", field.line, field.spelling, excerpt(field.value), cause));
+        std::format("line {}: {} {} {}", field.line, field.spelling, excerpt(field.value), cause));
 }
 
 } // namespace lamina::io

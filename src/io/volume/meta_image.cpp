@@ -5,7 +5,7 @@
 #include "io/volume/header_fields.hpp"
 #include "io/volume/stored_array.hpp"
 
-#include <fmt/core.h>
+#include <format>
 
 namespace lamina::io {
 namespace {
@@ -27,7 +27,7 @@ public:
             const auto sign = line.find_first_of("=:");
             if (sign == std::string_view::npos) {
                 throw Error(
-                    fmt::format("line {}: {} is not a 'Name = value' line", number, excerpt(line)));
+                    std::format("line {}: {} is not a 'Name = value' line", number, excerpt(line)));
             }
             name = add("", trim(line.substr(0, sign)), trim(line.substr(sign + 1)), number);
         }
@@ -54,7 +54,7 @@ public:
             for (std::size_t i = 0; i < count && !entries.empty(); ++i) {
                 const auto number = i < entries.size() ? toNumber(entries[i]) : std::nullopt;
                 if (!number) {
-                    fail(name, fmt::format("must be {} numbers with decimal points", count));
+                    fail(name, std::format("must be {} numbers with decimal points", count));
                 }
                 result.push_back(*number);
             }

@@ -6,13 +6,13 @@
 #include "io/volume/placement.hpp"
 #include "io/volume/stored_array.hpp"
 
-#include <fmt/core.h>
 #include <glm/gtc/quaternion.hpp>
 // Only for the layouts and codes: the library behind these prints, and accepts cut files.
 #include <nifti/nifti1.h>
 #include <nifti/nifti2.h>
 
 #include <cmath>
+#include <format>
 
 namespace lamina::io {
 namespace {
@@ -41,7 +41,7 @@ struct NiftiHeader {
 template <class Layout> NiftiHeader parseHeader(std::string_view start, bool swapped) {
     if (start.size() < sizeof(Layout)) {
         throw Error(
-            fmt::format("the file is cut short inside its header, after {} bytes", start.size()));
+            std::format("the file is cut short inside its header, after {} bytes", start.size()));
     }
     const auto raw = loadUnaligned<Layout>(start.data());
     // By value, since the fields of NIfTI-2 are not aligned.
@@ -141,17 +141,17 @@ StoredArray layoutOf(const NiftiHeader& header) {
     } else if (const auto* code = std::ranges::find(codes, header.datatype); code != codes.end()) {
         array.type = static_cast<ValueType>(code - codes.begin());
     } else {
-        throw Error(fmt::format("its datatype {} is not an integer, a real number or RGB",
+        throw Error(std::format("its datatype {} is not an integer, a real number or RGB",
                                 header.datatype));
     }
     if (header.dim[0] < 1 || header.dim[0] > 7) {
-        throw Error(fmt::format("it has {} axes, and must have 1 to 7", header.dim[0]));
+        throw Error(std::format("it has {} axes, and must have 1 to 7", header.dim[0]));
     }
     for (std::size_t axis = 1; axis <= static_cast<std::size_t>(header.dim[0]); ++axis) {
         // Some tools write 0 for an axis that is not used.
         const double size = axis > 3 && header.dim.at(axis) == 0 ? 1 : header.dim.at(axis);
         if (size < 1 || size > INT32_MAX) {
-            throw Error(fmt::format("its axis {} has {} voxels", axis, size));
+            throw Error(std::format("its axis {} has {} voxels", axis, size));
         }
         const bool color = axis == 5 && (header.intent == NIFTI_INTENT_RGB_VECTOR ||
                                          header.intent == NIFTI_INTENT_RGBA_VECTOR);
@@ -160,7 +160,7 @@ StoredArray layoutOf(const NiftiHeader& header) {
             {static_cast<std::size_t>(size), axis <= 3 ? AxisRole::Space : beyondSpace});
     }
     if (!(header.voxelOffset >= 0 && header.voxelOffset < 1e15)) {
-        throw Error(fmt::format("its vox_offset is {}", header.voxelOffset));
+        throw Error(std::format("its vox_offset is {}", header.voxelOffset));
     }
     // Four bytes follow the header, though some tools leave the offset at zero.
     const auto least = static_cast<long long>(header.holdsVoxels ? header.length + 4 : 0);

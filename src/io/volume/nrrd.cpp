@@ -5,7 +5,6 @@
 #include "io/volume/placement.hpp"
 #include "io/volume/stored_array.hpp"
 
-#include <fmt/core.h>
 #include <glm/geometric.hpp>
 #include <glm/gtc/matrix_transform.hpp>
 
@@ -156,8 +155,8 @@ StoredArray layoutOf(const NrrdHeader& header, std::span<const std::size_t> spat
     const auto kinds = header.perAxis("kinds");
     for (std::size_t axis = 0; axis < kinds.size(); ++axis) {
         const AxisRole other = mayBeColor(kinds[axis]) ? AxisRole::Channels : AxisRole::Time;
-        array.axes.push_back({header.sizes()[axis],
-                              std::ranges::count(spatial, axis) != 0 ? AxisRole::Space : other});
+        array.axes.push_back(
+            {header.sizes()[axis], std::ranges::contains(spatial, axis) ? AxisRole::Space : other});
     }
     return array;
 }
@@ -170,7 +169,7 @@ Modality modalityOf(const NrrdHeader& header) {
     if (modality == "ct") {
         return Modality::Ct;
     }
-    return modality.find("mr") != std::string::npos ? Modality::Mr : Modality::Unknown;
+    return modality.contains("mr") ? Modality::Mr : Modality::Unknown;
 }
 
 } // namespace

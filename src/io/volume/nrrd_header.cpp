@@ -4,7 +4,7 @@
 
 #include <lamina/error.hpp>
 
-#include <fmt/core.h>
+#include <format>
 
 namespace lamina::io {
 
@@ -25,7 +25,7 @@ NrrdHeader::NrrdHeader(std::string_view file) {
             const auto colon = line.find(':');
             if (colon == std::string_view::npos) {
                 throw Error(
-                    fmt::format("line {}: {} is not a 'field: value' line", number, excerpt(line)));
+                    std::format("line {}: {} is not a 'field: value' line", number, excerpt(line)));
             }
             const bool isKey = line.substr(colon).starts_with(":=");
             const std::string_view spelling = line.substr(0, colon);
@@ -50,7 +50,7 @@ std::vector<std::string> NrrdHeader::perAxis(const std::string& name) const {
     }
     const auto entries = words(text);
     if (!entries.empty() && entries.size() != sizes_.size()) {
-        fail(name, fmt::format("needs one entry for each of the {} axes", sizes_.size()));
+        fail(name, std::format("needs one entry for each of the {} axes", sizes_.size()));
     }
     std::vector<std::string> result(entries.begin(), entries.end());
     result.resize(sizes_.size());

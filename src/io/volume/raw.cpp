@@ -4,10 +4,9 @@
 #include "base/text.hpp"
 #include "io/volume/voxel_bytes.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
+#include <format>
 
 namespace lamina::io {
 namespace {
@@ -49,7 +48,7 @@ std::string sizesThatFit(std::size_t length, std::optional<VoxelType> type) {
                     std::abs(std::log2(static_cast<double>(side) / static_cast<double>(depth))) -
                     (std::has_single_bit(side) ? 1.5 : 0);
                 fits.emplace_back(oddness,
-                                  fmt::format("{0},{0},{1} ({2}-bit)", side, depth, 8 * width));
+                                  std::format("{0},{0},{1} ({2}-bit)", side, depth, 8 * width));
             }
         }
     }
@@ -95,7 +94,7 @@ VoxelType typeOfValues(const Bytes& values, std::size_t width) {
         type = width == 8 ? VoxelType::Float64 : VoxelType::Float32;
     }
     if (!type) {
-        throw Error(fmt::format("its voxels have {0} bits, and could be signed or not; give "
+        throw Error(std::format("its voxels have {0} bits, and could be signed or not; give "
                                 "--raw-type int{0} or --raw-type uint{0}",
                                 8 * width));
     }
@@ -124,7 +123,7 @@ VolumeData readRaw(const File& file, Reading& reading) {
     const ReadOptions& options = reading.options();
     const std::uint64_t offset = options.rawOffset.value_or(0);
     if (offset >= file.bytes.size()) {
-        throw Error(fmt::format("--raw-offset is {}, but the file has {} bytes", offset,
+        throw Error(std::format("--raw-offset is {}, but the file has {} bytes", offset,
                                 file.bytes.size()));
     }
     const Bytes stored = file.bytes.slice(offset);
@@ -132,7 +131,7 @@ VolumeData readRaw(const File& file, Reading& reading) {
     const auto type = options.rawType ? options.rawType : typeInName(file.path);
     const auto refuse = [&](std::string_view cause) {
         return Error(
-            fmt::format("{}; give --raw-size X,Y,Z, --raw-type and, for a header, --raw-offset{}",
+            std::format("{}; give --raw-size X,Y,Z, --raw-type and, for a header, --raw-offset{}",
                         cause, sizesThatFit(stored.size(), type)));
     };
     if (!size) {
@@ -142,9 +141,9 @@ VolumeData readRaw(const File& file, Reading& reading) {
     const double width = static_cast<double>(stored.size()) / count;
     const bool usualWidth = width == 1 || width == 2 || width == 3 || width == 4 || width == 8;
     if (type ? width != static_cast<double>(voxelBytes(*type)) : !usualWidth) {
-        throw refuse(fmt::format(
+        throw refuse(std::format(
             "{} x {} x {} voxels{} do not match its {} bytes of data", size->x, size->y, size->z,
-            type ? fmt::format(" of {} bits", 8 * voxelBytes(*type)) : "", stored.size()));
+            type ? std::format(" of {} bits", 8 * voxelBytes(*type)) : "", stored.size()));
     }
     const auto bytes = static_cast<std::size_t>(width);
     const Bytes voxels = toNativeOrder(stored, bytes == 3 ? 1 : bytes,

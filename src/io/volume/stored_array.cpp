@@ -6,10 +6,9 @@
 #include "io/volume/voxel_bytes.hpp"
 #include "scene/voxels.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
+#include <format>
 
 namespace lamina::io {
 namespace {
@@ -78,8 +77,9 @@ void parseValues(std::string_view text, VoxelType type, std::span<std::byte> tar
             for (const double number : numbers.first(std::min(numbers.size(), count - done))) {
                 if (Limits::is_integer &&
                     !(number >= Limits::lowest() && number <= Limits::max())) {
-                    throw Error(fmt::format("value {} is {}, which the header's type cannot hold",
-                                            done + 1, number));
+                    throw Error(
+                        std::format("value {} is {:.15g}, which the header's type cannot hold",
+                                    done + 1, number));
                 }
                 const auto value = static_cast<Value>(number);
                 std::memcpy(&target[done++ * sizeof value], &value, sizeof value);
@@ -89,7 +89,7 @@ void parseValues(std::string_view text, VoxelType type, std::span<std::byte> tar
     const char* fault = scanNumberList(text, take);
     if (done < count) {
         throw Error(
-            fmt::format("value {} of {} is {}", done + 1, count,
+            std::format("value {} of {} is {}", done + 1, count,
                         fault == nullptr ? "missing; the data is cut short" : "not a number"));
     }
 }
@@ -108,7 +108,7 @@ Bytes payloadOf(const Bytes& file, const StoredArray& array, double size) {
     }
     const auto held = static_cast<double>(rest.size());
     if (held < std::max(skip, 0.0) + size) {
-        throw Error(fmt::format(
+        throw Error(std::format(
             "the data is cut short: the header promises {:.0f} bytes, and there are {:.0f}", size,
             std::max(0.0, held - std::max(skip, 0.0))));
     }
@@ -118,7 +118,7 @@ Bytes payloadOf(const Bytes& file, const StoredArray& array, double size) {
 void keepPayloads(StoredArray& array) {
     const auto pieces = static_cast<double>(array.files.size());
     if (pieces == 0 || std::fmod(valueCount(array), pieces) != 0) {
-        throw Error(fmt::format("its {} data files cannot share the values equally", pieces));
+        throw Error(std::format("its {} data files cannot share the values equally", pieces));
     }
     const double least =
         (array.encoding == Encoding::Text ? valueCount(array) : byteCount(array)) / pieces;
@@ -187,7 +187,7 @@ Bytes longIntegersToDoubles(const Bytes& integers, bool isSigned) {
 
 std::optional<ValueType> valueTypeNamed(const ValueTypeNames& names, std::string_view name) {
     for (std::size_t i = 0; i < names.size(); ++i) {
-        if (std::ranges::count(split(names.at(i), ','), name) != 0) {
+        if (std::ranges::contains(split(names.at(i), ','), name)) {
             return static_cast<ValueType>(i);
         }
     }

@@ -8,6 +8,7 @@
 #include <glm/gtc/matrix_transform.hpp>
 
 #include <cmath>
+#include <format>
 
 namespace lamina::io {
 namespace {
@@ -67,7 +68,7 @@ TiffLayout imageJLayout(const TiffContents& tiff) {
                       unit("yunit") / lengthOr1(tiff.resolution.y),
                       unit("zunit") * lengthOr1(toNumber(values["spacing"]))};
     // Without a unit, the resolution is only there because TIFF requires one.
-    if (tiff.description.find("unit=") == std::string::npos && values["spacing"].empty()) {
+    if (!tiff.description.contains("unit=") && values["spacing"].empty()) {
         layout.spacing = glm::dvec3(1);
     }
     return layout;
@@ -149,7 +150,7 @@ VolumeData readPlainStack(const File& file, const TiffContents& tiff, std::size_
         (file.bytes.size() - std::min(*tiff.plainOffsets[0], file.bytes.size())) / width / pixels;
     if (held < pageCount) {
         throw Error(
-            fmt::format("the file is cut short: it holds {} of its {} pages", held, pageCount));
+            std::format("the file is cut short: it holds {} of its {} pages", held, pageCount));
     }
     selection.first *= pixels;
     selection.stride[2] *= pixels;
@@ -178,14 +179,14 @@ VolumeData readTiffStack(const File& file, Reading& reading) {
     TiffContents tiff = readTiffContents(file.bytes, limits::folderEntries);
     std::vector<ImageHeader>& pages = tiff.pages;
     if (pages.size() == limits::folderEntries) {
-        throw Error(fmt::format("it reaches the limit of {} pages", limits::folderEntries));
+        throw Error(std::format("it reaches the limit of {} pages", limits::folderEntries));
     }
     const ImageHeader model = pages[0];
     if (const auto unlike = std::erase_if(
             pages, [&](const ImageHeader& page) { return !stacksWith(page, model); })) {
         reading.warn(
             file.path,
-            fmt::format("{} page(s) unlike the first in size or type are left out", unlike));
+            std::format("{} page(s) unlike the first in size or type are left out", unlike));
     }
     TiffLayout layout = tiffLayoutOf(tiff);
     const std::size_t promised = layout.counts[0] * layout.counts[1] * layout.counts[2];
@@ -196,8 +197,8 @@ VolumeData readTiffStack(const File& file, Reading& reading) {
     if (promised > pages.size() && !oneDirectory) {
         // OME may spread one image over several files.
         const auto message =
-            fmt::format("it holds {} of the {} pages that it describes", pages.size(), promised);
-        if (tiff.description.find("FileName=") == std::string::npos) {
+            std::format("it holds {} of the {} pages that it describes", pages.size(), promised);
+        if (!tiff.description.contains("FileName=")) {
             throw Error(message + "; it may be cut short");
         }
         reading.warn(file.path, message + "; the others are in other files");
@@ -207,7 +208,7 @@ VolumeData readTiffStack(const File& file, Reading& reading) {
         layout.counts = {pages.size(), 1, 1};
     } else if (promised < pages.size()) {
         reading.warn(file.path,
-                     fmt::format("only the {} pages of its first image are read", promised));
+                     std::format("only the {} pages of its first image are read", promised));
     }
     const auto [first, step] = choosePages(layout, file.path, reading);
     const std::size_t slices = layout.counts.at(layout.axes.find('Z'));

@@ -199,7 +199,7 @@ bool readPacket(PacketBits& bits, std::vector<BandBlocks>& bands, int layer) {
     bits.endHeader();
     for (const auto& [block, length] : shares) {
         const auto bytes = bits.take(length);
-        block->bytes.insert(block->bytes.end(), bytes.begin(), bytes.end());
+        block->bytes.append_range(bytes);
     }
     return !bits.overrun();
 }
