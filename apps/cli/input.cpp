@@ -2,8 +2,24 @@
 
 #include <algorithm>
 #include <print>
+#include <ranges>
 
 namespace lamina::cli {
+namespace {
+
+/// Whether a picture is drawn, with a camera that may not be the one that fits the scene.
+bool drawsOwnView(const Request& request) {
+    const auto movesCamera = [](std::string_view option) {
+        return option == "camera-position" || option == "camera-zoom-factor" ||
+               option == "camera-view-angle";
+    };
+    const auto isSceneFile = [](const auto& file) { return file.extension() == ".json"; };
+    return !request.output.empty() &&
+           (std::ranges::any_of(std::views::keys(request.options), movesCamera) ||
+            std::ranges::any_of(request.files, isSceneFile));
+}
+
+} // namespace
 
 void protectInputs(std::span<const std::filesystem::path> inputs,
                    std::span<const std::filesystem::path> outputs) {
@@ -23,6 +39,7 @@ Input openInput(const Request& request, const std::vector<std::filesystem::path>
     Input input;
     input.files = request.files;
     control.threads = request.engine.threads;
+    control.deferTextures = drawsOwnView(request);
     control.onWarning = [&](const std::string& warning) { input.warnings.push_back(warning); };
     control.onFile = [&, tell = control.onFile](const std::filesystem::path& file) {
         input.files.push_back(file);

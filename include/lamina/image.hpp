@@ -40,15 +40,18 @@ public:
     };
 
     Image(Picture picture);
-    Image(glm::ivec2 size, Decoder decoder, std::filesystem::path path);
+    /// `withoutAlpha` promises that the decoder gives only opaque pixels.
+    Image(glm::ivec2 size, Decoder decoder, std::filesystem::path path, bool withoutAlpha = false);
 
     glm::ivec2 size() const;
     /// Empty for an image made in memory.
     const std::filesystem::path& path() const;
     /// The pixels after at most `level` halvings. The finest ones asked for are kept.
     Level decode(int level) const;
-    /// Whether every pixel's alpha is 255. Decodes the image if nothing has yet.
+    /// Whether every pixel's alpha is 255. Decodes the image if that is not yet known.
     bool opaque() const;
+    /// Whether it is opaque by its kind, as a JPEG is.
+    bool withoutAlpha() const;
 
     /// The same for all copies of one image, and for nothing else while one of them lives.
     const void* identity() const { return state_.get(); }

@@ -24,6 +24,9 @@ struct LoadControl {
     /// The pixels of the first picture, counted twice if it is anti-aliased. Textures are checked
     /// by decoding them at the scale that suits it; a poor guess only costs time.
     double expectedPixels = 2.0 * 1024 * 1024;
+    /// For a first picture whose scale cannot be guessed. Textures without alpha are then left for
+    /// it to decode, and it is `Renderer::render` that throws if one is damaged.
+    bool deferTextures = false;
     /// If not empty, a folder is taken to hold just these files. See `FoundScan::files`.
     std::vector<std::filesystem::path> folderFiles = {};
 };

@@ -15,6 +15,13 @@ bool isCompressed(const Bytes& bytes) {
            start == "x\xDA";
 }
 
+void checkImage(const Image& image, int level, const LoadControl& control) {
+    checkStop(control.stop);
+    if (!control.deferTextures || !image.withoutAlpha()) {
+        image.decode(level);
+    }
+}
+
 } // namespace
 
 File Reading::open(const std::filesystem::path& path) const {
@@ -100,10 +107,9 @@ void Reading::prefetch(std::span<const std::string> references,
     }
     const int level = likelyLevel(images);
     for (const Image& image : images) {
-        decoding_.start([image, level, stop = control_->stop] {
+        decoding_.start([image, level, control = control_] {
             try {
-                checkStop(stop);
-                image.decode(level);
+                checkImage(image, level, *control);
             } catch (const std::exception&) { // NOLINT(bugprone-empty-catch)
                 // It only matters if the image is used, and then checkImages meets it again.
             }
@@ -114,10 +120,7 @@ void Reading::prefetch(std::span<const std::string> references,
 void Reading::checkImages(const std::vector<Image>& images) {
     decoding_.wait();
     const int level = likelyLevel(images);
-    parallelFor(images.size(), [&](std::size_t i) {
-        checkStop(control_->stop);
-        images[i].decode(level);
-    });
+    parallelFor(images.size(), [&](std::size_t i) { checkImage(images[i], level, *control_); });
 }
 
 std::size_t Reading::chooseSeries(const std::filesystem::path& file,

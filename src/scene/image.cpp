@@ -13,6 +13,7 @@ struct Image::State {
     glm::ivec2 size{0};
     Decoder decoder;
     std::filesystem::path path;
+    bool withoutAlpha = false;
 
     std::mutex mutex;
     std::optional<Level> finest;
@@ -40,7 +41,7 @@ Image::Image(Picture picture) : Image(picture.size, [picture](int) { return pict
     state_->finest = {0, std::move(picture)};
 }
 
-Image::Image(glm::ivec2 size, Decoder decoder, std::filesystem::path path)
+Image::Image(glm::ivec2 size, Decoder decoder, std::filesystem::path path, bool withoutAlpha)
     : state_(std::make_shared<State>()) {
     if (size.x < 1 || size.y < 1) {
         throw std::invalid_argument("an image needs at least one pixel");
@@ -48,6 +49,7 @@ Image::Image(glm::ivec2 size, Decoder decoder, std::filesystem::path path)
     state_->size = size;
     state_->decoder = std::move(decoder);
     state_->path = std::move(path);
+    state_->withoutAlpha = withoutAlpha;
 }
 
 glm::ivec2 Image::size() const {
@@ -65,7 +67,7 @@ Image::Level Image::decode(int level) const {
         return *state_->finest;
     }
     Picture picture = state_->decoder(level);
-    if (!state_->opaque) {
+    if (!withoutAlpha() && !state_->opaque) {
         state_->opaque = allOpaque(picture);
     }
     const glm::ivec2 wanted = mipSize(size(), level);
@@ -78,7 +80,14 @@ Image::Level Image::decode(int level) const {
     return state_->finest.emplace(Level{level, std::move(picture)});
 }
 
+bool Image::withoutAlpha() const {
+    return state_->withoutAlpha;
+}
+
 bool Image::opaque() const {
+    if (withoutAlpha()) {
+        return true;
+    }
     decode(lastMipLevel(size()));
     const std::scoped_lock lock(state_->mutex);
     return state_->opaque == true;

@@ -28,7 +28,7 @@ std::string limitsOf(const Json& schema) {
                                        {"maximum", " up to"},
                                        {"exclusiveMaximum", " and below"}}) {
         if (schema.contains(key)) {
-            text += std::format("{} {:.15g}", wording, schema[key].get<double>());
+            text += std::format("{} {:.16g}", wording, schema[key].get<double>());
         }
     }
     return text;

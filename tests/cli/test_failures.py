@@ -28,7 +28,8 @@ class Failures(ProgramTest):
 
     def test_a_cut_texture(self) -> None:
         self.write("card-photo.png", (self.folder / "card-photo.png").read_bytes()[:-25])
-        self.refuses(1, "card-photo.png", "render", "card.obj", "-o", "a.png")
+        for view in ([], ["--camera-zoom-factor=2"]):
+            self.refuses(1, "card-photo.png", "render", "card.obj", "-o", "a.png", *view)
 
     def test_wrong_usage(self) -> None:
         causes = {

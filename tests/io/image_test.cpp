@@ -82,6 +82,15 @@ TEST_F(Images, AJpegIsDecodedAtTheScaleAskedFor) {
     EXPECT_NEAR(coarse.picture.at(5, 3).r, 4 * 21.5, 3);
 }
 
+TEST_F(Images, ADeferredJpegIsOnlyDecodedWhenItsPixelsAreWanted) {
+    const std::string whole = jpegFile(gradient(), TJPF_RGBA, TJSAMP_444);
+    const Path path = write("cut.jpg", whole.substr(0, whole.size() - 100));
+    EXPECT_THROW(loadImage(path), Error);
+    const Image image = loadImage(path, {.deferTextures = true});
+    EXPECT_TRUE(image.opaque());
+    EXPECT_THROW(image.decode(0), Error);
+}
+
 TEST_F(Images, EachKindOfPngMatchesItsPlainTwin) {
     std::vector<Rgba> clear = gradient();
     clear[7].a = 100;

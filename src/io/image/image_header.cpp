@@ -23,7 +23,7 @@ Image lazyImage(ImageHeader header, const std::filesystem::path& path) {
     const auto decode = [decoder = std::move(header.decoder), path](int level) {
         return blaming(path, [&] { return decoder(level); });
     };
-    return {header.size, decode, path};
+    return {header.size, decode, path, header.withoutAlpha};
 }
 
 } // namespace lamina::io

@@ -15,6 +15,7 @@ struct ImageHeader {
     /// An image with one channel can also give its stored values, as a slice of a volume needs.
     std::optional<VoxelType> valueType = {};
     std::function<void(std::span<std::byte>)> decodeValues = {};
+    bool withoutAlpha = false;
 };
 
 /// Throws Error for a size past the limit, or with more pixels than the file could hold.

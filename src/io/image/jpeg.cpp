@@ -85,7 +85,9 @@ ImageHeader readJpeg(const Bytes& bytes) {
     // A block of 64 pixels takes at least one bit, but for arithmetic coding, which nothing writes.
     checkImageSize(size, 512.0 * static_cast<double>(bytes.size()));
     const bool inks = space == TJCS_CMYK || space == TJCS_YCCK;
-    return {size, [=](int level) { return decodeJpeg(bytes, size, inks, level); }};
+    return {.size = size,
+            .decoder = [=](int level) { return decodeJpeg(bytes, size, inks, level); },
+            .withoutAlpha = true};
 }
 
 } // namespace lamina::io

@@ -52,10 +52,14 @@ void decodeGrey(const Bytes& bytes, const spng_ihdr& header, std::span<std::byte
     });
 }
 
-void decodeRgba(const Bytes& bytes, const spng_ihdr& header, std::span<Rgba> pixels) {
+bool isPlainRgb(const Bytes& bytes, const spng_ihdr& header) {
     spng_trns clearColor{};
-    const bool rgb = header.color_type == SPNG_COLOR_TYPE_TRUECOLOR &&
-                     spng_get_trns(openPng(bytes).get(), &clearColor) != 0;
+    return header.color_type == SPNG_COLOR_TYPE_TRUECOLOR &&
+           spng_get_trns(openPng(bytes).get(), &clearColor) != 0;
+}
+
+void decodeRgba(const Bytes& bytes, const spng_ihdr& header, std::span<Rgba> pixels) {
+    const bool rgb = isPlainRgb(bytes, header);
     if (header.interlace_method != 0 || header.bit_depth != 8 ||
         (!rgb && header.color_type != SPNG_COLOR_TYPE_TRUECOLOR_ALPHA)) {
         decodeAny(bytes, std::as_writable_bytes(pixels), SPNG_FMT_RGBA8, SPNG_DECODE_TRNS);
@@ -89,6 +93,7 @@ ImageHeader readPng(const Bytes& bytes) {
                           decodeRgba(bytes, header, pixels);
                           return Picture{size, pixels.share()};
                       }};
+    image.withoutAlpha = isPlainRgb(bytes, header);
     if (header.color_type == SPNG_COLOR_TYPE_GRAYSCALE && header.bit_depth >= 8) {
         image.valueType = header.bit_depth == 8 ? VoxelType::UInt8 : VoxelType::UInt16;
         image.decodeValues = [=](std::span<std::byte> target) {
