@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <utility>
 
 namespace lamina::cpu {
 namespace {
@@ -48,7 +49,7 @@ std::vector<std::uint16_t> findSharpPixels(const Rgba* picture, std::size_t pict
     parallelRuns(
         static_cast<std::size_t>(grid.size.y), tileSide, [&](std::size_t first, std::size_t end) {
             std::vector<std::uint8_t> marks(rowBytes + (blockSide * channels), 0);
-            for (int y = static_cast<int>(first); y < static_cast<int>(end); ++y) {
+            for (int y = static_cast<int>(first); std::cmp_less(y, end); ++y) {
                 markSharpChannels(rowAt(y - 1), rowAt(y), rowAt(y + 1), rowBytes, marks.data());
                 for (int x = 0; x < grid.size.x; x += blockSide) {
                     sharp[grid.blockAt(x, y) / blockPixels] |= markedPixels(&marks[channels * x])

@@ -127,7 +127,8 @@ bool filledByThreads(std::span<const std::byte> packed, std::span<std::byte> tar
         return false;
     }
     return loadOrdered<std::uint32_t>(trailer->data(), !gzip) == checksum &&
-           (!gzip || loadUnaligned<std::uint32_t>(&(*trailer)[4]) == std::uint32_t(target.size()));
+           (!gzip || loadUnaligned<std::uint32_t>(&(*trailer)[4]) ==
+                         static_cast<std::uint32_t>(target.size()));
 }
 
 } // namespace

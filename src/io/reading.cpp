@@ -4,6 +4,7 @@
 #include "io/gzip.hpp"
 
 #include <format>
+#include <utility>
 
 namespace lamina::io {
 namespace {
@@ -152,7 +153,7 @@ std::size_t Reading::chooseSeries(const std::filesystem::path& file,
 std::size_t Reading::chooseTime(const std::filesystem::path& file, std::size_t count) {
     choices_.timePoints = std::max(choices_.timePoints, count);
     const int time = options_.time.value_or(0);
-    if (time < 0 || static_cast<std::size_t>(time) >= count) {
+    if (time < 0 || std::cmp_greater_equal(time, count)) {
         throw Error(
             std::format("there is no time point {}; they run from 0 to {}", time, count - 1));
     }

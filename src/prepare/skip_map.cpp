@@ -4,6 +4,7 @@
 #include "prepare/octants.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace lamina::prepare {
 namespace {
@@ -116,7 +117,7 @@ SkipMap::SkipMap(const VolumeData& volume, const Cells& cells, const TransferTab
     const auto outlines =
         mapRuns(static_cast<std::size_t>(size.z), 1, [&](std::size_t z, std::size_t) {
             std::vector<glm::vec3> ends;
-            for (std::size_t y = 0; y < static_cast<std::size_t>(size.y); ++y) {
+            for (std::size_t y = 0; std::cmp_less(y, size.y); ++y) {
                 const std::size_t start = (z * layerSize) + (y * width);
                 const auto row = distances.subspan(start, width);
                 std::ranges::transform(

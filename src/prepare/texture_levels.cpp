@@ -90,6 +90,7 @@ void loadTextures(const Plan& plan, const View& view, const std::stop_token& sto
         }
     }
     std::vector<std::pair<PreparedImage*, Need*>> missing;
+    // NOLINTNEXTLINE(bugprone-nondeterministic-pointer-iteration-order): each stands alone
     for (auto& [image, need] : needs) {
         if (need.anywhere) {
             need.faces.clear();

@@ -15,7 +15,8 @@ void halveEven(const Picture& source, std::span<Rgba> target, glm::ivec2 size) {
     // Two channels at a time in one integer, which compilers vectorise well.
     constexpr std::uint32_t alternate = 0x00FF00FF;
     const auto width = static_cast<std::size_t>(size.x);
-    for (std::size_t y = 0; y < static_cast<std::size_t>(size.y); ++y) {
+    const auto height = static_cast<std::size_t>(size.y);
+    for (std::size_t y = 0; y < height; ++y) {
         const Rgba* upper = &source.pixels[4 * y * width];
         const Rgba* lower = upper + (2 * width);
         Rgba* row = &target[y * width];

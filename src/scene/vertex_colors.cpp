@@ -41,7 +41,7 @@ bool hasPhotoColors(const MeshData& mesh) {
 
 bool hasVertexAlpha(const MeshData& mesh) {
     // A writer that has no alpha to give may fill the channel with zeros.
-    const auto allAre = [&](int alpha) {
+    const auto allAre = [&](std::uint8_t alpha) {
         return std::ranges::all_of(mesh.colors.values,
                                    [&](Rgba color) { return color.a == alpha; });
     };

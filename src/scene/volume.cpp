@@ -65,7 +65,7 @@ std::vector<float> takeSample(const VolumeData& data) {
     const std::size_t total = data.voxelCount();
     const std::size_t stride = (total + most - 1) / most;
     // A fixed stride would fall in step with the rows. The seed is fixed so that pictures repeat.
-    std::minstd_rand jitter(1); // NOLINT(cert-msc32-c,cert-msc51-cpp)
+    std::minstd_rand jitter(1);
     std::vector<float> sample;
     for (std::size_t first = 0; first < total; first += stride) {
         const double stored = storedValue(data, std::min(total - 1, first + (jitter() % stride)));

@@ -207,6 +207,7 @@ TEST_F(Gltf, ADecimalCommaLocaleChangesNothing) {
         write("comma.txt",
               "LC_NUMERIC\ndecimal_point \",\"\nthousands_sep \".\"\ngrouping 3\nEND LC_NUMERIC\n");
     // It warns of the other categories, and so its status says nothing.
+    // NOLINTNEXTLINE(bugprone-command-processor): the paths are the test's own
     std::ignore = std::system(std::format("localedef -c -i {} {} 2>/dev/null", source.string(),
                                           (folder / "comma").string())
                                   .c_str());

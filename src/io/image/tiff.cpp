@@ -8,6 +8,7 @@
 #include <array>
 #include <cstdio>
 #include <format>
+#include <utility>
 
 // libtiff's own version of this would link jbigkit, which is under the GPL. With it defined here,
 // the linker leaves that part of the static library out, and JBIG pages are refused.
@@ -72,7 +73,7 @@ private:
                 .copy(static_cast<char*>(target), static_cast<std::size_t>(size),
                       std::min(tiff.position_, tiff.bytes_.size()));
         tiff.position_ += count;
-        tiff.cutShort_ |= count < static_cast<std::size_t>(size);
+        tiff.cutShort_ |= std::cmp_less(count, size);
         return static_cast<tmsize_t>(count);
     }
     static toff_t seek(thandle_t self, toff_t offset, int from) {

@@ -4,6 +4,7 @@
 #include "base/text.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace lamina::io {
 namespace {
@@ -135,7 +136,7 @@ private:
             return relativeIndex(value, word, array);
         }
         ObjChunk::Reach& highest = chunk_->indices[array].highest;
-        if (value > highest.index) {
+        if (std::cmp_greater(value, highest.index)) {
             highest = {value, word};
         }
         return value - 1;

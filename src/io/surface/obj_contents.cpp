@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <atomic>
 #include <format>
+#include <utility>
 
 namespace lamina::io {
 namespace {
@@ -143,7 +144,7 @@ void ObjContents::append(ObjChunk& chunk, std::string_view piece) {
 void ObjContents::checkIndices() const {
     for (const ObjArray array : {ObjPositions, ObjUvs, ObjNormals}) {
         const ObjChunk::Reach& highest = highest_.at(array);
-        if (highest.index > static_cast<std::int64_t>(countOf(array))) {
+        if (std::cmp_greater(highest.index, countOf(array))) {
             failAt(text_, highest.at,
                    std::format("a face uses {} {}, but the file has only {}", arrayNames.at(array),
                                highest.index, countOf(array)));

@@ -92,7 +92,7 @@ public:
         for (const auto& [line, verticesBefore] : piece.marks) {
             const std::size_t corners = positions_.values.size() + verticesBefore - (3 * facets_);
             const bool endsFacet = startsWith(line, "endfacet");
-            if (corners != (endsFacet ? 3 : 0)) {
+            if (corners != (endsFacet ? 3U : 0U)) {
                 failAt(text_, line.begin(),
                        endsFacet ? std::format("a facet has {} vertices, not 3", corners)
                                  : "a facet has no end");

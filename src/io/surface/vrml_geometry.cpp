@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <format>
+#include <utility>
 
 namespace lamina::io {
 namespace {
@@ -54,7 +55,7 @@ public:
                     node_->fail(std::format("face {} has no {} index", face, what));
                 }
                 const auto index = indices.empty() ? static_cast<std::int64_t>(at) : indices[at];
-                if (static_cast<std::size_t>(index) >= count) {
+                if (index < 0 || std::cmp_greater_equal(index, count)) {
                     node_->fail(std::format("face {} uses {} {}, but there are only {}", face, what,
                                             index, count));
                 }

@@ -36,7 +36,7 @@ std::vector<std::size_t> HeaderFields::axisSizes(const std::string& countName,
 
 std::vector<std::string> HeaderFields::fileNames(const std::string& name) const {
     const auto spec = words((*this)[name]);
-    if (spec.size() < 3 || spec[0].find('%') == std::string_view::npos || !toInteger(spec[1])) {
+    if (spec.size() < 3 || !spec[0].contains('%') || !toInteger(spec[1])) {
         return {std::string((*this)[name])};
     }
     constexpr long long most = 1'000'000;

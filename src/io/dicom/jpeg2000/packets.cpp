@@ -147,7 +147,7 @@ public:
                 block.passes > (3 * block.planes) - 2) {
                 return false;
             }
-            const auto extraBits = static_cast<int>(std::bit_width(unsigned(passes))) - 1;
+            const auto extraBits = std::bit_width(static_cast<unsigned>(passes)) - 1;
             shares.emplace_back(&block, bits.read(lengthBits_[i] + extraBits));
         }
         return true;

@@ -3,6 +3,7 @@
 #include "io/dicom/jpeg2000/packets.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace lamina::io::jpeg2000 {
 namespace {
@@ -74,7 +75,8 @@ void synthesize(std::span<std::int32_t> picture, std::size_t stride, std::size_t
 std::optional<std::vector<std::int32_t>> decodePlain(std::span<const std::byte> bytes,
                                                      std::size_t columns, std::size_t rows) {
     const std::optional<PlainStream> stream = readPlainStream(bytes);
-    if (!stream || std::size_t(stream->width) != columns || std::size_t(stream->height) != rows) {
+    if (!stream || std::cmp_not_equal(stream->width, columns) ||
+        std::cmp_not_equal(stream->height, rows)) {
         return std::nullopt;
     }
     const auto blocks = collectBlocks(*stream);

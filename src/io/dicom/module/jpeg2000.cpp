@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <cstring>
 #include <memory>
+#include <utility>
 
 namespace lamina::io {
 namespace {
@@ -26,7 +27,7 @@ struct CodeStream {
     static OPJ_BOOL seek(OPJ_OFF_T position, void* self) {
         CodeStream& source = *static_cast<CodeStream*>(self);
         source.position = std::min(static_cast<std::size_t>(position), source.bytes.size());
-        return source.position == static_cast<std::size_t>(position) ? OPJ_TRUE : OPJ_FALSE;
+        return std::cmp_equal(source.position, position) ? OPJ_TRUE : OPJ_FALSE;
     }
     static OPJ_OFF_T skip(OPJ_OFF_T count, void* self) {
         return seek(static_cast<OPJ_OFF_T>(static_cast<CodeStream*>(self)->position) + count,
