@@ -60,15 +60,17 @@ void checkParts(const MeshData& mesh) {
 
 /// The box around `place(position)` for the positions in use; empty if one is not finite.
 template <class Place> Box boundsInUse(const MeshData& mesh, const Place& place) {
-    using Vector = decltype(place(glm::vec3()));
+    // Four components fill a register. Three go through memory in pieces, which stalls.
+    using Vector = decltype(place(glm::vec4()));
     const auto measure = [&](std::size_t first, std::size_t end) {
         Vector low(std::numeric_limits<float>::infinity());
         Vector high = -low;
         Vector zeroIfFinite(0);
         const auto include = [&](std::size_t vertex) {
-            const Vector point = place(mesh.positions[vertex]);
-            low = glm::min(low, point);
-            high = glm::max(high, point);
+            const glm::vec3& position = mesh.positions[vertex];
+            const Vector point = place(glm::vec4(position.x, position.y, position.z, 1));
+            low = glm::min(point, low);
+            high = glm::max(point, high);
             zeroIfFinite += point * Vector(0);
         };
         for (std::size_t i = first; i < end; ++i) {
@@ -80,7 +82,7 @@ template <class Place> Box boundsInUse(const MeshData& mesh, const Place& place)
                 include(mesh.triangles[i].z);
             }
         }
-        return zeroIfFinite == Vector(0) ? Box{low, high} : Box{};
+        return zeroIfFinite == Vector(0) ? Box{glm::dvec3(low), glm::dvec3(high)} : Box{};
     };
     Box all;
     for (const Box& box : mapRuns(mesh.primitiveCount(), grain, measure)) {
@@ -116,7 +118,7 @@ Mesh::Mesh(MeshData data) {
     checkAttribute(data, data.normals, "normal");
     checkAttribute(data, data.colors, "colour");
 
-    const Box local = boundsInUse(data, [](glm::vec3 position) { return position; });
+    const Box local = boundsInUse(data, [](glm::vec4 position) { return position; });
     bounds_ = {local.low + data.origin, local.high + data.origin};
     if (bounds_.empty() || !std::isfinite(glm::dot(bounds_.low, bounds_.high))) {
         throw Error("a vertex in use has a coordinate that is not a finite number");
@@ -129,7 +131,7 @@ Box Mesh::bounds(const glm::dmat4& transform) const {
         return bounds_.transformed(transform);
     }
     const glm::dmat4 matrix = glm::translate(transform, data_->origin);
-    return boundsInUse(*data_, [&](glm::vec3 p) { return glm::dvec3(matrix * glm::dvec4(p, 1)); });
+    return boundsInUse(*data_, [&](glm::vec4 p) { return matrix * glm::dvec4(p); });
 }
 
 std::vector<Image> Mesh::atlases() const {
