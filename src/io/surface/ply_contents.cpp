@@ -40,8 +40,8 @@ private:
     static std::uint32_t checked(double index, std::size_t count, const PlyTable& table,
                                  std::size_t record, const char* what) {
         if (!(index >= 0 && index < static_cast<double>(count))) [[unlikely]] {
-            table.fail(record,
-                       std::format("a face uses {} {}, but there are only {}", what, index, count));
+            table.fail(record, std::format("a face uses {} {:.15g}, but there are only {}", what,
+                                           index, count));
         }
         return static_cast<std::uint32_t>(index);
     }

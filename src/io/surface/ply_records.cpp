@@ -154,7 +154,7 @@ public:
                 if (element.properties[i].countType) {
                     const double stated = number(at, false);
                     if (!(stated >= 0 && stated <= UINT32_MAX)) {
-                        failAt(file_, at, std::format("a list cannot have {} items", stated));
+                        failAt(file_, at, std::format("a list cannot have {:.15g} items", stated));
                     }
                     length = columns[i].lengths.emplace_back(stated);
                 }
