@@ -2,24 +2,25 @@
 
 #include <algorithm>
 #include <print>
-#include <ranges>
 
 namespace lamina::cli {
 namespace {
 
 /// Whether a picture is drawn, with a camera that may not be the one that fits the scene.
 bool drawsOwnView(const Request& request) {
-    const auto movesCamera = [](std::string_view option) {
-        return option == "camera-position" || option == "camera-zoom-factor" ||
-               option == "camera-view-angle";
-    };
+    const bool movesCamera = hasOption(request, "camera-position") ||
+                             hasOption(request, "camera-zoom-factor") ||
+                             hasOption(request, "camera-view-angle");
     const auto isSceneFile = [](const auto& file) { return file.extension() == ".json"; };
     return !request.output.empty() &&
-           (std::ranges::any_of(std::views::keys(request.options), movesCamera) ||
-            std::ranges::any_of(request.files, isSceneFile));
+           (movesCamera || std::ranges::any_of(request.files, isSceneFile));
 }
 
 } // namespace
+
+bool hasOption(const Request& request, std::string_view name) {
+    return std::ranges::contains(request.options, name, &OptionValues::value_type::first);
+}
 
 void protectInputs(std::span<const std::filesystem::path> inputs,
                    std::span<const std::filesystem::path> outputs) {

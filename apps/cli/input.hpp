@@ -11,6 +11,8 @@ struct Input {
     std::vector<std::filesystem::path> files;
 };
 
+bool hasOption(const Request& request, std::string_view name);
+
 /// Throws if one of `outputs` is one of `inputs`, by any name.
 void protectInputs(std::span<const std::filesystem::path> inputs,
                    std::span<const std::filesystem::path> outputs);

@@ -3,7 +3,6 @@
 
 #include <glm/gtc/type_ptr.hpp>
 
-#include <algorithm>
 #include <map>
 
 namespace lamina::cli {
@@ -17,18 +16,14 @@ glm::dvec3 normalOf(const std::string& plane) {
     if (named.contains(plane)) {
         return named.at(plane);
     }
-    const glm::dvec3 normal = !plane.contains(',')
-                                  ? glm::dvec3(0)
-                                  : glm::make_vec3(parseNumbers("plane", plane, 3).data());
+    const glm::dvec3 normal = plane.contains(',')
+                                  ? glm::make_vec3(parseNumbers("plane", plane, 3).data())
+                                  : glm::dvec3(0);
     if (normal == glm::dvec3(0)) {
         throw OptionError("--plane: expected axial, coronal, sagittal, all, or a normal NX,NY,NZ "
                           "that is not zero");
     }
     return normal;
-}
-
-bool hasOption(const Request& request, std::string_view name) {
-    return std::ranges::contains(request.options, name, &OptionValues::value_type::first);
 }
 
 /// Fused volumes are in different units, so --window is for the first and --tf for the others.

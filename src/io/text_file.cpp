@@ -116,7 +116,7 @@ cutIntoPieces(std::string_view text, const std::function<std::size_t(std::size_t
 
 const char* scanNumberList(std::string_view text,
                            const std::function<void(std::span<const double>)>& take) {
-    const auto isBoundary = !text.contains('#') ? isSeparator : isLineEnd;
+    const auto isBoundary = text.contains('#') ? isLineEnd : isSeparator;
     const auto pieces = cutIntoPieces(text, [&](std::size_t at) {
         return static_cast<std::size_t>(std::find_if(&text[at], text.end(), isBoundary) -
                                         text.begin());

@@ -27,7 +27,7 @@ std::string_view unfinishedLine(std::string_view text);
 
 /// How many characters follow the point of a number.
 inline std::size_t decimalsOf(std::string_view number) {
-    return !number.contains('.') ? 0 : number.size() - number.find('.') - 1;
+    return number.contains('.') ? number.size() - number.find('.') - 1 : 0;
 }
 
 /// Past any spaces and tabs.

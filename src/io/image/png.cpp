@@ -58,8 +58,7 @@ bool isPlainRgb(const Bytes& bytes, const spng_ihdr& header) {
            spng_get_trns(openPng(bytes).get(), &clearColor) != 0;
 }
 
-void decodeRgba(const Bytes& bytes, const spng_ihdr& header, std::span<Rgba> pixels) {
-    const bool rgb = isPlainRgb(bytes, header);
+void decodeRgba(const Bytes& bytes, const spng_ihdr& header, bool rgb, std::span<Rgba> pixels) {
     if (header.interlace_method != 0 || header.bit_depth != 8 ||
         (!rgb && header.color_type != SPNG_COLOR_TYPE_TRUECOLOR_ALPHA)) {
         decodeAny(bytes, std::as_writable_bytes(pixels), SPNG_FMT_RGBA8, SPNG_DECODE_TRNS);
@@ -88,12 +87,13 @@ ImageHeader readPng(const Bytes& bytes) {
                    static_cast<double>(header.width) * header.height * header.bit_depth / 8);
     const glm::ivec2 size(header.width, header.height);
     checkImageSize(size);
+    const bool rgb = isPlainRgb(bytes, header);
     ImageHeader image{size, [=](int) {
                           const Buffer<Rgba> pixels = pixelBuffer(size);
-                          decodeRgba(bytes, header, pixels);
+                          decodeRgba(bytes, header, rgb, pixels);
                           return Picture{size, pixels.share()};
                       }};
-    image.withoutAlpha = isPlainRgb(bytes, header);
+    image.withoutAlpha = rgb;
     if (header.color_type == SPNG_COLOR_TYPE_GRAYSCALE && header.bit_depth >= 8) {
         image.valueType = header.bit_depth == 8 ? VoxelType::UInt8 : VoxelType::UInt16;
         image.decodeValues = [=](std::span<std::byte> target) {

@@ -20,7 +20,7 @@ std::optional<std::string> tileName(std::string name, glm::ivec2 tile) {
         const auto isDigitAt = [&](std::size_t i) { return i < name.size() && isDigit(name[i]); };
         if (at != std::string::npos &&
             (mark[0] == '<' || (!isDigitAt(at - 1) && !isDigitAt(at + mark.size())))) {
-            return name.replace(at, mark.size(), !mark.contains('v') ? udim : uv);
+            return name.replace(at, mark.size(), mark.contains('v') ? uv : udim);
         }
     }
     return std::nullopt;
